@@ -1,0 +1,22 @@
+# Found by find_package(CLGLHelpers). Every path is relative to this file, so the tree can move.
+if(CMAKE_VERSION VERSION_LESS 3.19)
+    set(CLGLHelpers_FOUND FALSE)
+    set(CLGLHelpers_NOT_FOUND_MESSAGE "CLGLHelpers needs CMake 3.19 or later")
+    return()
+endif()
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.19)
+
+get_filename_component(_clgl_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+set(_clgl_include "${_clgl_prefix}/include")
+include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+
+foreach(_clgl_component IN LISTS CLGLHelpers_FIND_COMPONENTS)
+    if(TARGET CLGLHelpers::${_clgl_component})
+        set(CLGLHelpers_${_clgl_component}_FOUND TRUE)
+    elseif(CLGLHelpers_FIND_REQUIRED_${_clgl_component})
+        set(CLGLHelpers_FOUND FALSE)
+        set(CLGLHelpers_NOT_FOUND_MESSAGE "CLGLHelpers has no component ${_clgl_component} here")
+    endif()
+endforeach()
+cmake_policy(POP)

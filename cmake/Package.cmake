@@ -1,0 +1,19 @@
+# Installation and the binary package.
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/CLGLHelpersConfigVersion.cmake"
+    COMPATIBILITY AnyNewerVersion)
+
+install(DIRECTORY "${CLGL_STAGE}/" DESTINATION . USE_SOURCE_PERMISSIONS)
+install(DIRECTORY include DESTINATION .)
+install(DIRECTORY cmake/targets DESTINATION lib/cmake/CLGLHelpers)
+install(FILES cmake/CLGLHelpersConfig.cmake cmake/Targets.cmake
+    "${PROJECT_BINARY_DIR}/CLGLHelpersConfigVersion.cmake" DESTINATION lib/cmake/CLGLHelpers)
+install(FILES LICENSE DESTINATION share/doc/clgl-helpers)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_PACKAGE_FILE_NAME
+        "clgl-helpers-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+    include(CPack)
+endif()

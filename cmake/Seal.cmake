@@ -1,0 +1,23 @@
+# Script: turns the Rust archive RAW into SEALED, one object that exports only what SHARED does.
+# A raw archive would replace the host's fmin, fmod and some fifty more, and clash with a second one.
+
+function(run)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY "${SCRATCH}" OUTPUT_VARIABLE output
+        COMMAND_ERROR_IS_FATAL ANY)
+    set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+file(REMOVE_RECURSE "${SCRATCH}" "${SEALED}")
+file(MAKE_DIRECTORY "${SCRATCH}")
+get_filename_component(name "${SEALED}" NAME_WE)
+
+run("${NM}" --dynamic --defined-only --portability "${SHARED}")
+string(REGEX REPLACE " [^\n]*" "" symbols "${output}")
+file(WRITE "${SCRATCH}/public.txt" "${symbols}")
+file(STRINGS "${SCRATCH}/public.txt" roots)
+list(TRANSFORM roots PREPEND "--undefined=")
+
+run("${LD}" -r --gc-sections --force-group-allocation ${roots} "${RAW}" -o ${name}.o)
+run("${OBJCOPY}" --keep-global-symbols=public.txt --strip-unneeded
+    --remove-section=.llvmbc --remove-section=.llvmcmd ${name}.o)
+run("${AR}" rcs "${SEALED}" ${name}.o)

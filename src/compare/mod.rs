@@ -1,0 +1,1 @@
+//! Comparing expected and actual pixels.

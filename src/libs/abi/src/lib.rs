@@ -1,0 +1,5 @@
+//! What the C libraries have in common. It exports no symbol itself.
+
+mod guard;
+
+pub use guard::guard;

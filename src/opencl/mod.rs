@@ -1,0 +1,1 @@
+//! OpenCL: choosing a device, building programs, naming errors.

@@ -1,0 +1,1 @@
+//! Sharing GL objects with OpenCL.
