@@ -142,6 +142,15 @@ impl Device {
         api::query_value("clGetDeviceInfo", get)
     }
 
+    /// An array property, such as `CL_DEVICE_MAX_WORK_ITEM_SIZES`.
+    #[track_caller]
+    pub fn values<T: Pod>(self, property: cl_device_info) -> Result<Vec<T>> {
+        let get = api::clGetDeviceInfo()?;
+        // SAFETY: the device is valid, and `query` passes room for `n` bytes.
+        let get = |n, value, size| unsafe { get(self.0, property, n, value, size) };
+        api::query("clGetDeviceInfo", get)
+    }
+
     /// A string property, such as `CL_DEVICE_VERSION`.
     #[track_caller]
     pub fn text(self, property: cl_device_info) -> Result<String> {
