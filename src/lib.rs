@@ -2,16 +2,36 @@
 
 #![deny(unsafe_code)]
 
+mod buffer;
 pub mod compare;
 mod error;
+pub mod format;
+pub mod headless;
 #[doc(hidden)]
 pub mod log;
 pub mod opencl;
+mod pixels;
+pub mod random;
+pub mod renderbuffer;
 #[doc(hidden)]
 pub mod settings;
 pub mod sharing;
 #[doc(hidden)]
 #[allow(unsafe_code)]
 pub mod sys;
+pub mod texture;
+#[doc(hidden)]
+pub mod trace;
+#[doc(hidden)]
+pub mod transfer;
 
+pub use buffer::Buffer;
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Layout};
+pub use half::f16;
+pub use headless::{Context, Profile};
+pub use pixels::Pixels;
+pub use random::{Generator, Random};
+pub use renderbuffer::{Renderbuffer, RenderbufferDesc};
+pub use sys::host::HostGenerator;
+pub use texture::{Face, Texture, TextureDesc};

@@ -1,0 +1,61 @@
+//! From a draw to a float or a half, without branches.
+
+/// The draw as a float in 0 to 1. This equals `(float)(draw / 4294967295.0)` for every draw, which
+/// `draw as f32 / 2^32` does not.
+#[inline(always)]
+pub fn unit_float(draw: u32) -> f32 {
+    (f64::from(draw) * (1.0 / 4_294_967_295.0)) as f32
+}
+
+/// Draws below this give floats under 2^-14, which are exact, and halves that count steps of 2^-24.
+const FIRST_NORMAL: u32 = 1 << 18;
+
+/// [`unit_float`] as a half, rounded to nearest even or else toward zero.
+#[inline(always)]
+pub fn unit_half<const NEAREST: bool>(draw: u32) -> u16 {
+    let shorten = |bits: u32, dropped: u32| {
+        let rounding = if NEAREST { (1 << (dropped - 1)) - 1 + ((bits >> dropped) & 1) } else { 0 };
+        bits.wrapping_add(rounding) >> dropped
+    };
+    let rebiased = unit_float(draw).to_bits().wrapping_sub((127 - 15) << 23);
+    (if draw < FIRST_NORMAL { shorten(draw, 8) } else { shorten(rebiased, 13) }) as u16
+}
+
+/// How floats become halves.
+#[derive(Clone, Copy, Debug)]
+pub enum Rounding {
+    /// To nearest, ties to even.
+    NearestEven,
+    /// Toward zero.
+    TowardZero,
+    /// By a function of the host's.
+    Other(extern "C" fn(f32) -> u16),
+}
+
+impl Rounding {
+    /// The bits of a finite float as a half.
+    pub fn half(self, value: f32) -> u16 {
+        let nearest = half::f16::from_f32(value);
+        match self {
+            Self::TowardZero if nearest.to_f32().abs() > value.abs() => nearest.to_bits() - 1,
+            Self::NearestEven | Self::TowardZero => nearest.to_bits(),
+            Self::Other(convert) => convert(value),
+        }
+    }
+
+    /// How `convert` rounds, going by values around a tie, with an even and an odd half below it.
+    pub fn of(convert: extern "C" fn(f32) -> u16) -> Self {
+        const PROBES: [u32; 7] =
+            [0x8010_0000, 0x8010_1000, 0x8030_0000, 0x802f_f000, 0x8000_1000, 0x180, 0x0c0];
+        let agrees = |ours: fn(u32) -> u16| {
+            PROBES.iter().all(|&draw| convert(unit_float(draw)) == ours(draw))
+        };
+        if agrees(unit_half::<true>) {
+            Self::NearestEven
+        } else if agrees(unit_half::<false>) {
+            Self::TowardZero
+        } else {
+            Self::Other(convert)
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! GL and GLES, behind checked and safe calls.
+
+mod buffers;
+mod calls;
+mod driver;
+mod loader;
+mod objects;
+mod pixels;
+mod program;
+mod queries;
+mod state;
+
+use std::marker::PhantomData;
+
+use gl::types::GLenum;
+
+pub use calls::get_error;
+pub use driver::{Api, Driver};
+pub use loader::address;
+pub use objects::{Kind, Owned};
+pub use pixels::{Pack, Region, Unpack};
+pub use program::{Program, Triangle};
+pub use state::{Setting, State};
+
+use crate::format::name;
+use crate::{Error, ErrorKind, Result};
+
+/// The context that is current on this thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Gl {
+    driver: &'static Driver,
+    on_this_thread: PhantomData<*const ()>,
+}
+
+impl Gl {
+    /// The current context. Call [`Gl::take_errors`] first if someone else may have used it.
+    #[track_caller]
+    pub fn current() -> Result<Self> {
+        match Driver::current() {
+            Some(driver) => Ok(Self { driver, on_this_thread: PhantomData }),
+            None => {
+                Err(Error::new(ErrorKind::NoContext, "no GL context is current on this thread"))
+            }
+        }
+    }
+
+    /// Its version and renderer.
+    pub fn driver(self) -> &'static Driver {
+        self.driver
+    }
+
+    /// Whether it is GLES.
+    pub fn is_gles(self) -> bool {
+        self.driver.api == Api::Gles
+    }
+
+    /// Whether it is at least desktop GL `desktop`, or GLES `gles`; 31 means 3.1.
+    pub fn since(self, desktop: u32, gles: u32) -> bool {
+        self.driver.version >= if self.is_gles() { gles } else { desktop }
+    }
+
+    /// Whether it has desktop GL's fixed-function state.
+    pub fn is_compatibility(self) -> bool {
+        let profile = || self.integer(gl::CONTEXT_PROFILE_MASK).unwrap_or(0) as GLenum;
+        !self.is_gles()
+            && match self.driver.version {
+                ..31 => true,
+                31 => self.has_extension("GL_ARB_compatibility"),
+                _ => profile() & gl::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
+            }
+    }
+
+    /// Clears the error flags, and yields those that were set. Bounded: a lost context repeats for ever.
+    pub fn take_errors(self) -> impl Iterator<Item = GLenum> {
+        std::iter::repeat_with(get_error).take_while(|&code| code != gl::NO_ERROR).take(8)
+    }
+
+    #[track_caller]
+    #[inline]
+    fn check(self, call: &'static str) -> Result<()> {
+        match get_error() {
+            gl::NO_ERROR => Ok(()),
+            code => Err(self.raised(call, code)),
+        }
+    }
+
+    #[track_caller]
+    #[cold]
+    fn raised(self, call: &'static str, code: GLenum) -> Error {
+        self.take_errors().for_each(drop);
+        Error::new(ErrorKind::Gl { call, code }, format!("{call} returned {}", name(code)))
+    }
+}
+
+/// For [`Gl::since`]: in no version of that API.
+pub const NEVER: u32 = u32::MAX;
+
+#[track_caller]
+#[cold]
+fn missing(call: &str) -> Error {
+    Error::unavailable(format!("this GL has no {call}"))
+}

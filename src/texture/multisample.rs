@@ -1,0 +1,205 @@
+//! Multisample textures. They take no uploads, so each sample is drawn.
+
+use std::ffi::CStr;
+
+use gl::types::{GLenum, GLint};
+
+use super::create::{Made, Request, check_limits};
+use crate::format::{Element, Format, Layout, Target, volume};
+use crate::random::{Recipe, Rounding};
+use crate::sys::gl::{Gl, NEVER, Program, Setting, Triangle};
+use crate::sys::memory::Block;
+use crate::transfer::Object;
+use crate::transfer::draw::plain_drawing;
+use crate::transfer::framebuffer::{Scratch, attachment_for};
+use crate::{Error, ErrorKind, Result, settings};
+
+/// The samples of each texel.
+#[derive(Clone, Copy, Debug)]
+pub struct Samples {
+    /// How many.
+    pub count: usize,
+    /// Whether they lie in the same places in every texel.
+    pub fixed_locations: bool,
+}
+
+/// The most samples that the driver takes for a format.
+pub fn max_samples(gl: Gl, target: GLenum, internal: GLenum) -> Result<GLint> {
+    if gl.has_format_queries() {
+        return gl.format_parameter(target, internal, gl::SAMPLES);
+    }
+    gl.integer(match Format::find(internal).map(|format| format.layout) {
+        Some(layout) if layout.is_integer() => gl::MAX_INTEGER_SAMPLES,
+        Some(layout) if layout.is_depth() => gl::MAX_DEPTH_TEXTURE_SAMPLES,
+        _ => gl::MAX_COLOR_TEXTURE_SAMPLES,
+    })
+}
+
+/// The GLSL types of a format's channel and of its texel.
+pub fn glsl_types(layout: Layout) -> [&'static CStr; 2] {
+    match layout.element().filter(|_| layout.is_integer()) {
+        Some(Element::I8 | Element::I16 | Element::I32) => [c"int", c"ivec4"],
+        Some(_) => [c"uint", c"uvec4"],
+        None => [c"float", c"vec4"],
+    }
+}
+
+/// Sample `s` of layer `l` is a ramp from 0 to 1 in the order `l`, `s`, the same in every texel.
+#[derive(Clone, Copy)]
+struct Ramp {
+    samples: usize,
+    layers: usize,
+}
+
+impl Ramp {
+    fn value(self, layer: usize, sample: usize) -> f64 {
+        let step = 1.0 / (self.layers * self.samples) as f64;
+        step + step * (layer * self.samples + sample) as f64
+    }
+
+    /// The channels are equal, except in strict mode, where a driver that swaps two must not pass.
+    fn color(self, layer: usize, sample: usize) -> [f64; 4] {
+        let weights = if settings::strict() { [1.0, 0.5, 0.25, 0.125] } else { [1.0; 4] };
+        weights.map(|weight| weight * self.value(layer, sample))
+    }
+}
+
+/// Makes the texture, and returns what a kernel should read from it, if that is `wanted`: all
+/// layers of sample 0, then of sample 1, and so on.
+pub fn create_multisample(
+    gl: Gl,
+    request: &Request,
+    samples: Samples,
+    recipe: Recipe,
+    rounding: Rounding,
+    wanted: bool,
+) -> Result<(Made, Option<Block>)> {
+    let Request { target, size, format, .. } = *request;
+    let stored = Format::find(format.internal).map_or(format.layout, |known| known.layout);
+    let per_texel = match stored.is_depth() {
+        true => 1 + usize::from(format.layout.ty == gl::FLOAT_32_UNSIGNED_INT_24_8_REV),
+        false => recipe.per_texel,
+    };
+    let recipe = Recipe { per_texel, ..recipe };
+    let length = volume([samples.count, 1, 1], recipe.length(size, format.layout)?)?;
+    check_limits(gl, target, size)?;
+    let most = max_samples(gl, target, format.internal)?;
+    if !(1..=most as usize).contains(&samples.count) {
+        let message =
+            format!("{} samples are asked for, but {format} takes 1 to {most}", samples.count);
+        return Err(Error::new(ErrorKind::OverLimit, message));
+    }
+
+    let mut expected = wanted.then(|| Block::new(length)).transpose()?;
+    let made = Made::bind_new(gl, Target::find(target)?)?;
+    let ([width, height, layers], count) = (size.map(|side| side as GLint), samples.count as GLint);
+    let fixed = samples.fixed_locations.into();
+    match request.dimensions {
+        2 => gl.tex_image_2d_multisample(target, count, format.internal, width, height, fixed),
+        _ => gl.tex_image_3d_multisample(
+            target,
+            count,
+            format.internal,
+            width,
+            height,
+            layers,
+            fixed,
+        ),
+    }?;
+    let ramp = Ramp { samples: samples.count, layers: size[2] };
+    draw_ramp(
+        gl,
+        Object::Texture { target, name: made.name(), level: 0 },
+        [size[0], size[1]],
+        stored,
+        ramp,
+    )?;
+    if let Some(expected) = expected.as_deref_mut().filter(|expected| !expected.is_empty()) {
+        write_ramp(expected, ramp, recipe, format.layout, rounding);
+    }
+    Ok((made, expected))
+}
+
+fn draw_ramp(gl: Gl, texture: Object, size: [usize; 2], stored: Layout, ramp: Ramp) -> Result<()> {
+    if !gl.since(32, NEVER) {
+        return Err(Error::unavailable("multisample textures need desktop GL 3.2"));
+    }
+    let [scalar, vector] = glsl_types(stored);
+    type SendColor = fn(Gl, GLint, [f64; 4]) -> Result<()>;
+    let (marker, send): (_, SendColor) = match scalar.to_bytes() {
+        b"int" => (c"clgl_fill_int", |gl, at, [r, g, b, a]| {
+            gl.uniform_4i(at, r as _, g as _, b as _, a as _)
+        }),
+        b"uint" => (c"clgl_fill_uint", |gl, at, [r, g, b, a]| {
+            gl.uniform_4ui(at, r as _, g as _, b as _, a as _)
+        }),
+        _ => (c"clgl_fill_float", |gl, at, [r, g, b, a]| {
+            gl.uniform_4f(at, r as _, g as _, b as _, a as _)
+        }),
+    };
+    let program = Program::get(gl, marker, || {
+        let (ty, color) = (vector.to_string_lossy(), marker.to_string_lossy());
+        [
+            "#version 140\nin vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }"
+                .to_owned(),
+            format!(
+                "#version 140\nuniform {ty} {color}; uniform float depth; out {ty} result;\n\
+                 void main() {{ result = {color}; gl_FragDepth = depth; }}"
+            ),
+        ]
+    })?;
+    let (color_at, depth_at) = (program.uniform(marker)?, program.uniform(c"depth")?);
+    let scale = stored.element().filter(|_| stored.is_integer()).map_or(1.0, Element::one);
+
+    let framebuffer = Scratch::new(gl, gl::DRAW_FRAMEBUFFER)?;
+    let mut state = plain_drawing(gl, program, size)?;
+    for capability in [gl::MULTISAMPLE, gl::SAMPLE_MASK, gl::DEPTH_TEST] {
+        state.set(Setting::Capability(capability), 1)?;
+    }
+    state.set(Setting::DepthFunction, gl::ALWAYS)?;
+    state.set(Setting::DepthMask, 1)?;
+    let triangle = Triangle::new(gl)?;
+    for layer in 0..ramp.layers {
+        framebuffer.attach(attachment_for(stored), texture, layer)?;
+        // A driver may give more samples than were asked for. Those are cleared.
+        let given = (gl.integer(gl::SAMPLES)? as usize).max(ramp.samples);
+        for sample in 0..given {
+            for word in 0..given.div_ceil(32) {
+                state.set(
+                    Setting::SampleMask(word as u32),
+                    u32::from(word == sample / 32) << (sample % 32),
+                )?;
+            }
+            let asked = sample < ramp.samples;
+            send(
+                gl,
+                color_at,
+                if asked { ramp.color(layer, sample).map(|value| value * scale) } else { [0.0; 4] },
+            )?;
+            gl.uniform_1f(depth_at, if asked { ramp.value(layer, sample) as f32 } else { 1.0 })?;
+            triangle.draw()?;
+        }
+    }
+    gl.flush()
+}
+
+fn write_ramp(out: &mut [u8], ramp: Ramp, recipe: Recipe, layout: Layout, rounding: Rounding) {
+    let Recipe { element, per_texel, .. } = recipe;
+    for (index, image) in out.chunks_exact_mut(out.len() / (ramp.samples * ramp.layers)).enumerate()
+    {
+        let (sample, layer) = (index / ramp.layers, index % ramp.layers);
+        let values = if layout.is_depth() {
+            [ramp.value(layer, sample); 4]
+        } else {
+            ramp.color(layer, sample)
+        };
+        let (first, rest) = image.split_at_mut(per_texel * element.bytes());
+        for (channel, value) in first.chunks_exact_mut(element.bytes()).zip(values) {
+            match element {
+                Element::F16 => channel.copy_from_slice(&rounding.half(value as f32).to_ne_bytes()),
+                _ => element.store(value * element.one(), channel),
+            }
+        }
+        rest.chunks_exact_mut(first.len()).for_each(|texel| texel.copy_from_slice(first));
+    }
+}

@@ -1,0 +1,97 @@
+//! Framebuffers that exist for one transfer.
+
+use gl::types::{GLenum, GLint};
+
+use super::Object;
+use crate::format::{Format, Layout, Target, name};
+use crate::sys::gl::{Gl, Kind, Owned, Region, Setting, State, Unpack};
+use crate::{Error, ErrorKind, Result};
+
+/// The attachment point for data of `layout`.
+pub fn attachment_for(layout: Layout) -> GLenum {
+    match layout.format {
+        gl::DEPTH_COMPONENT => gl::DEPTH_ATTACHMENT,
+        gl::DEPTH_STENCIL => gl::DEPTH_STENCIL_ATTACHMENT,
+        _ => gl::COLOR_ATTACHMENT0,
+    }
+}
+
+/// Refuses the framebuffer that is bound to `target` unless it is complete.
+#[track_caller]
+pub fn check_complete(gl: Gl, target: GLenum) -> Result<()> {
+    match gl.check_framebuffer_status(target)? {
+        gl::FRAMEBUFFER_COMPLETE => Ok(()),
+        status => Err(Error::new(
+            ErrorKind::IncompleteFramebuffer { status },
+            format!("the framebuffer is not complete: {}", name(status)),
+        )),
+    }
+}
+
+/// A new framebuffer, bound until it is dropped.
+pub struct Scratch {
+    gl: Gl,
+    target: GLenum,
+    // The caller's binding comes back before the framebuffer goes.
+    _binding: State,
+    _framebuffer: Owned,
+}
+
+impl Scratch {
+    /// `target` is `GL_READ_FRAMEBUFFER`, `GL_DRAW_FRAMEBUFFER`, or `GL_FRAMEBUFFER` for both.
+    pub fn new(gl: Gl, target: GLenum) -> Result<Self> {
+        let framebuffer = Owned::new(gl, Kind::Framebuffer)?;
+        let mut binding = State::new(gl);
+        if target != gl::DRAW_FRAMEBUFFER {
+            binding.set(Setting::ReadFramebuffer, framebuffer.name())?;
+        }
+        if target != gl::READ_FRAMEBUFFER {
+            binding.set(Setting::DrawFramebuffer, framebuffer.name())?;
+        }
+        Ok(Self {
+            gl,
+            target: gl.framebuffer_target(target),
+            _binding: binding,
+            _framebuffer: framebuffer,
+        })
+    }
+
+    /// Attaches one layer of an image, and checks that the framebuffer is complete.
+    pub fn attach(&self, attachment: GLenum, object: Object, layer: usize) -> Result<()> {
+        let (gl, at, layer) = (self.gl, self.target, layer as GLint);
+        match object {
+            Object::Texture { target, name, level } => match Target::find(target)?.dimensions() {
+                3 if gl.since(0, 30) => {
+                    gl.framebuffer_texture_layer(at, attachment, name, level, layer)
+                }
+                3 => gl.framebuffer_texture_3d_oes(at, attachment, target, name, level, layer),
+                _ => gl.framebuffer_texture_2d(at, attachment, target, name, level),
+            },
+            Object::Renderbuffer(name) => {
+                gl.framebuffer_renderbuffer(at, attachment, gl::RENDERBUFFER, name)
+            }
+            Object::Buffer(_) => {
+                Err(Error::invalid("a buffer cannot be attached to a framebuffer"))
+            }
+        }?;
+        check_complete(gl, at)
+    }
+}
+
+/// A 2D texture that exists for one transfer. It is not left bound.
+pub fn staging_texture(
+    gl: Gl,
+    size: [usize; 2],
+    format: Format,
+    data: Option<&[u8]>,
+) -> Result<(Owned, Object)> {
+    let texture = Owned::new(gl, Kind::Texture)?;
+    let (target, name) = (gl::TEXTURE_2D, texture.name());
+    let mut state = State::new(gl);
+    state.set(Setting::Texture(Target::find(target)?), name)?;
+    gl.tex_parameter(target, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint)?;
+    let region =
+        Region { target, level: 0, dimensions: 2, origin: [0; 3], size: [size[0], size[1], 1] };
+    Unpack::new(gl, 1)?.define(region, format, data)?;
+    Ok((texture, Object::Texture { target, name, level: 0 }))
+}

@@ -1,0 +1,92 @@
+//! From host memory to GL.
+
+use gl::types::{GLenum, GLint};
+
+use super::draw::{Output, draw_texture};
+use super::framebuffer::{Scratch, attachment_for, staging_texture};
+use super::{BUFFER_TARGET, Object, backing_buffer, checked_length};
+use crate::Result;
+use crate::format::{Format, HALF_FLOAT_OES, Layout, Target};
+use crate::sys::gl::{Gl, NEVER, Region, State, Unpack};
+
+/// Overwrites the `size` texels at the origin of `object` with the start of `data`.
+pub fn write(gl: Gl, object: Object, size: [usize; 3], layout: Layout, data: &[u8]) -> Result<()> {
+    let _bound = object.bind(gl)?;
+    match object {
+        Object::Buffer(_) => gl.write_buffer(BUFFER_TARGET, 0, data),
+        Object::Texture { target: gl::TEXTURE_BUFFER, .. } => {
+            let (buffer, offset) = backing_buffer(gl)?;
+            let _bound = buffer.bind(gl)?;
+            gl.write_buffer(
+                BUFFER_TARGET,
+                offset,
+                &data[..checked_length(size, layout, data.len())?],
+            )
+        }
+        Object::Texture { target, level, .. } => {
+            let region = Region {
+                target,
+                level,
+                dimensions: Target::find(target)?.dimensions(),
+                origin: [0; 3],
+                size,
+            };
+            let unpack = Unpack::new(gl, 1)?;
+            unpack.update(region, layout, data).or_else(|refusal| match layout.with_other_half() {
+                Some(other) => unpack.update(region, other, data).or(Err(refusal)),
+                None => Err(refusal),
+            })
+        }
+        Object::Renderbuffer(_) => write_renderbuffer(gl, object, [size[0], size[1]], layout, data),
+    }
+}
+
+/// A renderbuffer takes no uploads, so the data goes through a texture.
+fn write_renderbuffer(
+    gl: Gl,
+    object: Object,
+    size: [usize; 2],
+    layout: Layout,
+    data: &[u8],
+) -> Result<()> {
+    let (_texture, source) = staging_texture(gl, size, staging_format(gl, layout)?, Some(data))?;
+    let attachment = attachment_for(layout);
+    let destination = Scratch::new(gl, gl::DRAW_FRAMEBUFFER)?;
+    destination.attach(attachment, object, 0)?;
+    if !gl.since(0, 30) {
+        return draw_texture(gl, source, [size[0], size[1], 1], 0, Output::Color);
+    }
+
+    let origin = Scratch::new(gl, gl::READ_FRAMEBUFFER)?;
+    origin.attach(attachment, source, 0)?;
+    let mut state = State::new(gl);
+    state.disable([gl::SCISSOR_TEST, gl::RASTERIZER_DISCARD])?;
+    state.disable(gl.since(30, NEVER).then_some(gl::FRAMEBUFFER_SRGB))?;
+    let mask = match attachment {
+        gl::COLOR_ATTACHMENT0 => gl::COLOR_BUFFER_BIT,
+        gl::DEPTH_ATTACHMENT => gl::DEPTH_BUFFER_BIT,
+        _ => gl::DEPTH_BUFFER_BIT | gl::STENCIL_BUFFER_BIT,
+    };
+    let [width, height] = size.map(|side| side as GLint);
+    gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, mask, gl::NEAREST)
+}
+
+/// The format of the bound renderbuffer, where that can take `layout`: then the blit is a plain copy.
+/// GLES converts no data at an upload, so there the blit or the draw does.
+fn staging_format(gl: Gl, layout: Layout) -> Result<Format> {
+    let own = gl.renderbuffer_parameter(gl::RENDERBUFFER_INTERNAL_FORMAT)? as GLenum;
+    let sized = Format::holding(layout);
+    Ok(
+        if !gl.is_gles()
+            || Format::find(own).is_some_and(|own| own.layout == layout && gl.since(0, 30))
+        {
+            Format::new(own, layout)
+        } else if let Some(sized) = sized.filter(|_| gl.since(0, 30)) {
+            sized
+        } else if layout.ty == gl::HALF_FLOAT {
+            Format::new(layout.format, Layout::new(layout.format, HALF_FLOAT_OES))
+        } else {
+            Format::new(layout.format, layout)
+        },
+    )
+}
