@@ -1,0 +1,1 @@
+clgl_rust_file(lib libclgl_sharing.so)

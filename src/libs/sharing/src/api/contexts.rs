@@ -1,0 +1,218 @@
+//! Contexts and their queues.
+
+use std::ffi::{c_char, c_void};
+use std::ptr::null;
+use std::sync::Arc;
+
+use opencl_sys::*;
+
+use super::reply::{Reply, StatusOut, created, handles, status};
+use crate::context::Context;
+use crate::device;
+use crate::driver::{self, Handle};
+use crate::gl::Worker;
+use crate::properties::Properties;
+use crate::report::{Result, check};
+use crate::table::Table;
+
+static CONTEXTS: Table<Arc<Context>> = Table::new();
+pub static QUEUES: Table<Arc<Context>> = Table::new();
+
+type Notify = Option<unsafe extern "C" fn(*const c_char, *const c_void, usize, *mut c_void)>;
+
+install!(
+    clCreateContext,
+    clCreateContextFromType,
+    clRetainContext,
+    clReleaseContext,
+    clGetContextInfo,
+    clGetGLContextInfoKHR,
+    clCreateCommandQueue,
+    clCreateCommandQueueWithProperties,
+    clRetainCommandQueue,
+    clReleaseCommandQueue,
+);
+
+unsafe extern "C" fn clCreateContext(
+    list: *const cl_context_properties,
+    count: cl_uint,
+    devices: *const cl_device_id,
+    notify: Notify,
+    data: *mut c_void,
+    out: StatusOut,
+) -> cl_context {
+    created("clCreateContext", out, || {
+        // SAFETY: OpenCL demands what these two do.
+        let (properties, chosen) = unsafe { (Properties::read(list), handles(count, devices)) };
+        let chosen = || chosen.unwrap_or_default().to_vec();
+        create(&properties, chosen, |stripped, code| {
+            forward!(clCreateContext(stripped.unwrap_or(list), count, devices, notify, data, code))
+        })
+    })
+}
+
+unsafe extern "C" fn clCreateContextFromType(
+    list: *const cl_context_properties,
+    kind: cl_device_type,
+    notify: Notify,
+    data: *mut c_void,
+    out: StatusOut,
+) -> cl_context {
+    created("clCreateContextFromType", out, || {
+        // SAFETY: OpenCL demands what `read` does.
+        let properties = unsafe { Properties::read(list) };
+        create(
+            &properties,
+            || devices_of(&properties, kind),
+            |stripped, code| {
+                forward!(clCreateContextFromType(
+                    stripped.unwrap_or(list),
+                    kind,
+                    notify,
+                    data,
+                    code
+                ))
+            },
+        )
+    })
+}
+
+/// The devices of the platform in `properties`, or else of the first, as the loaders choose.
+fn devices_of(properties: &Properties, kind: cl_device_type) -> Vec<Handle> {
+    let mut known = device::platforms().into_iter();
+    let platform = known.find(|&it| properties.platform().is_none_or(|named| named == it));
+    platform.map(|platform| device::of_platform(platform, kind)).unwrap_or_default()
+}
+
+/// Creates a context with `call`, which gets the driver's property list if that is not the given one.
+fn create(
+    properties: &Properties,
+    devices: impl FnOnce() -> Vec<Handle>,
+    call: impl FnOnce(Option<*const cl_context_properties>, *mut cl_int) -> cl_context,
+) -> Result<Handle> {
+    let devices = if properties.mentions_gl() { devices() } else { Vec::new() };
+    if !devices.iter().any(|&device| device::is_emulated(device)) {
+        return driver::create(|code| call(None, code));
+    }
+    let worker = properties.share()?.map(Worker::start).transpose()?;
+    let stripped = properties.without_gl();
+    let stripped = if stripped.len() > 1 { stripped.as_ptr() } else { null() };
+    let handle = driver::create(|code| call(Some(stripped), code))?;
+    CONTEXTS.enter(handle, Context::register(handle, properties.whole(), devices, worker));
+    Ok(handle)
+}
+
+unsafe extern "C" fn clRetainContext(context: cl_context) -> cl_int {
+    status("clRetainContext", || {
+        check(forward!(clRetainContext(context)))?;
+        // The application may have released it, and then got it back from a queue.
+        track(&CONTEXTS, context.into(), context);
+        Ok(())
+    })
+}
+
+unsafe extern "C" fn clReleaseContext(context: cl_context) -> cl_int {
+    status("clReleaseContext", || {
+        CONTEXTS.release(context.into());
+        check(forward!(clReleaseContext(context)))
+    })
+}
+
+query!(clGetContextInfo => |handle, name, reply: Reply| match Context::find(handle) {
+    Some(context) if name == CL_CONTEXT_PROPERTIES => reply.all(&context.properties),
+    Some(_) if name == CL_CONTEXT_REFERENCE_COUNT => {
+        // Less the layer's own.
+        reply.one(driver::info::<cl_uint>(next!(clGetContextInfo), handle, name)? - 1)
+    }
+    _ => reply.forward(next!(clGetContextInfo), handle, name),
+});
+
+pub unsafe extern "C" fn clGetGLContextInfoKHR(
+    list: *const cl_context_properties,
+    name: cl_gl_context_info,
+    size: usize,
+    value: *mut c_void,
+    size_ret: *mut usize,
+) -> cl_int {
+    status("clGetGLContextInfoKHR", || {
+        // SAFETY: OpenCL demands what these two do.
+        let (properties, reply) =
+            unsafe { (Properties::read(list), Reply::new(size, value, size_ret)) };
+        let devices = devices_of(&properties, CL_DEVICE_TYPE_ALL);
+        if devices.iter().any(|&device| device::is_native(device)) {
+            return check(forward!(clGetGLContextInfoKHR(list, name, size, value, size_ret)));
+        }
+        gl_context_info(&properties, devices, name, reply)
+    })
+}
+
+fn gl_context_info(
+    properties: &Properties,
+    mut devices: Vec<Handle>,
+    name: cl_gl_context_info,
+    reply: Reply,
+) -> Result {
+    if properties.platform().is_some_and(|platform| !device::platforms().contains(&platform)) {
+        return Err(CL_INVALID_PLATFORM.into());
+    }
+    let others = properties.without_gl();
+    if let Some(pair) = others.chunks_exact(2).find(|pair| pair[0] != CL_CONTEXT_PLATFORM) {
+        refuse!(CL_INVALID_VALUE, "the property {:#x} has no place here", pair[0]);
+    }
+    // This function has no CL_INVALID_PROPERTY.
+    let share = properties.share().map_err(|mut refusal| {
+        if refusal.code == CL_INVALID_PROPERTY {
+            refusal.code = CL_INVALID_VALUE;
+        }
+        refusal
+    })?;
+    let Some(share) = share else {
+        refuse!(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "the properties name no GL context");
+    };
+    share.validate()?;
+    devices.retain(|&device| device::is_emulated(device));
+    match name {
+        CL_DEVICES_FOR_GL_CONTEXT_KHR => reply.all(&devices),
+        CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR => {
+            // Copies tie no device to a GL context, but a context that the application made does.
+            let in_use = Context::devices_sharing(share);
+            let current = devices.iter().find(|it| in_use.contains(it)).or(devices.first());
+            reply.all(current.copied().as_slice())
+        }
+        _ => Err(CL_INVALID_VALUE.into()),
+    }
+}
+
+/// Notes a reference to `handle` that keeps `context` alive, if that is one of ours.
+fn track(table: &Table<Arc<Context>>, handle: Handle, context: cl_context) -> Handle {
+    if let Some(context) = Context::find(context.into()) {
+        table.enter(handle, context);
+    }
+    handle
+}
+
+unsafe extern "C" fn clCreateCommandQueue(
+    context: cl_context,
+    device: cl_device_id,
+    properties: cl_command_queue_properties,
+    out: StatusOut,
+) -> cl_command_queue {
+    created("clCreateCommandQueue", out, || {
+        let call = |code| forward!(clCreateCommandQueue(context, device, properties, code));
+        Ok(track(&QUEUES, driver::create(call)?, context))
+    })
+}
+
+unsafe extern "C" fn clCreateCommandQueueWithProperties(
+    context: cl_context,
+    device: cl_device_id,
+    list: *const cl_queue_properties,
+    out: StatusOut,
+) -> cl_command_queue {
+    created("clCreateCommandQueueWithProperties", out, || {
+        let call = |code| forward!(clCreateCommandQueueWithProperties(context, device, list, code));
+        Ok(track(&QUEUES, driver::create(call)?, context))
+    })
+}
+
+counted!(QUEUES: clRetainCommandQueue, clReleaseCommandQueue);

@@ -1,0 +1,154 @@
+//! The events of acquires, releases and GL fences, which are the driver's under another name.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use opencl_sys::*;
+
+use super::reply::{Reply, StatusOut, created, status};
+use crate::context::Context;
+use crate::copy::Span;
+use crate::driver::{self, Event, Gate, Handle};
+use crate::gl::{Fence, Trigger};
+use crate::report::{Result, check};
+use crate::table::Table;
+use crate::user_events::{self, USER_EVENTS};
+
+enum Disguise {
+    /// The last of the driver's commands in one of ours, which began with `first`.
+    Command { kind: cl_command_type, first: Event },
+    /// A user event that the context's worker sets.
+    Fence { _context: Arc<Context> },
+}
+
+static EVENTS: Table<Arc<Disguise>> = Table::new();
+
+install!(
+    clCreateEventFromGLsyncKHR,
+    clCreateUserEvent,
+    clSetUserEventStatus,
+    clSetEventCallback,
+    clGetEventInfo,
+    clGetEventProfilingInfo,
+    clRetainEvent,
+    clReleaseEvent,
+);
+
+counted!(EVENTS, USER_EVENTS: clRetainEvent, clReleaseEvent);
+
+/// The application's event for an acquire or a release.
+pub fn hand_over(span: Span, kind: cl_command_type) -> Handle {
+    let event = span.last.into_handle();
+    EVENTS.enter(event, Arc::new(Disguise::Command { kind, first: span.first }));
+    event
+}
+
+fn is_fence(event: Handle) -> bool {
+    matches!(EVENTS.get(event).as_deref(), Some(Disguise::Fence { .. }))
+}
+
+/// For every command but an acquire.
+pub fn refuse_fences(wait_list: &[Handle]) -> Result {
+    if wait_list.iter().any(|&event| is_fence(event)) {
+        refuse!(CL_INVALID_EVENT, "only clEnqueueAcquireGLObjects can wait for a GL fence's event");
+    }
+    Ok(())
+}
+
+pub unsafe extern "C" fn clCreateEventFromGLsyncKHR(
+    context: cl_context,
+    sync: cl_GLsync,
+    out: StatusOut,
+) -> cl_event {
+    created("clCreateEventFromGLsyncKHR", out, || {
+        let Some(ours) = Context::for_sharing(context.into())? else {
+            return driver::create(|code| {
+                forward!(clCreateEventFromGLsyncKHR(context, sync, code))
+            });
+        };
+        let worker = ours.worker()?;
+        let gate = Gate::new(ours.handle)?;
+        let fence = Fence::new(worker, sync as usize)?;
+        let event = gate.event().clone().into_handle();
+        worker.schedule(Trigger::Fence(fence), gate, |_| Ok(()));
+        EVENTS.enter(event, Arc::new(Disguise::Fence { _context: ours }));
+        Ok(event)
+    })
+}
+
+unsafe extern "C" fn clCreateUserEvent(context: cl_context, out: StatusOut) -> cl_event {
+    created("clCreateUserEvent", out, || {
+        let event = driver::create(|code| forward!(clCreateUserEvent(context, code)))?;
+        if Context::find(context.into()).is_some() {
+            user_events::note_created(event, context.into());
+        }
+        Ok(event)
+    })
+}
+
+unsafe extern "C" fn clSetUserEventStatus(event: cl_event, state: cl_int) -> cl_int {
+    status("clSetUserEventStatus", || {
+        let call = || forward!(clSetUserEventStatus(event, state));
+        if is_fence(event.into()) {
+            refuse!(CL_INVALID_EVENT, "a GL fence's event is no user event");
+        }
+        check(if state <= CL_COMPLETE { user_events::set(event.into(), call) } else { call() })
+    })
+}
+
+query!(clGetEventInfo => |event, name, reply: Reply| {
+    match (name == CL_EVENT_COMMAND_TYPE).then(|| EVENTS.get(event)).flatten().as_deref() {
+        Some(Disguise::Command { kind, .. }) => reply.one(*kind),
+        Some(Disguise::Fence { .. }) => reply.one(CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR),
+        None => reply.forward(next!(clGetEventInfo), event, name),
+    }
+});
+
+query!(clGetEventProfilingInfo => |event, name, reply: Reply| {
+    let function = next!(clGetEventProfilingInfo);
+    let beginning = CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_START;
+    match EVENTS.get(event).as_deref() {
+        Some(Disguise::Command { first, .. }) if beginning.contains(&name) => {
+            // No time is available before the whole command has completed.
+            driver::info::<cl_ulong>(function, event, CL_PROFILING_COMMAND_END)?;
+            reply.forward(function, first.handle(), name)
+        }
+        _ => reply.forward(function, event, name),
+    }
+});
+
+type Notify = unsafe extern "C" fn(cl_event, cl_int, *mut c_void);
+
+/// The application may release an event before its callback runs, and still query it in there.
+struct Callback {
+    notify: Notify,
+    data: *mut c_void,
+    disguise: Arc<Disguise>,
+}
+
+unsafe extern "C" fn call_in_disguise(event: cl_event, state: cl_int, callback: *mut c_void) {
+    // SAFETY: the box from `clSetEventCallback`, which the driver hands back once.
+    let Callback { notify, data, disguise } =
+        *unsafe { Box::from_raw(callback.cast::<Callback>()) };
+    EVENTS.enter(event.into(), disguise);
+    // SAFETY: the application's own function and data.
+    unsafe { notify(event, state, data) };
+    EVENTS.release(event.into());
+}
+
+unsafe extern "C" fn clSetEventCallback(
+    event: cl_event,
+    state: cl_int,
+    notify: Option<Notify>,
+    data: *mut c_void,
+) -> cl_int {
+    status("clSetEventCallback", || {
+        let (Some(notify), Some(disguise)) = (notify, EVENTS.get(event.into())) else {
+            return check(forward!(clSetEventCallback(event, state, notify, data)));
+        };
+        let callback = Box::into_raw(Box::new(Callback { notify, data, disguise }));
+        check(forward!(clSetEventCallback(event, state, Some(call_in_disguise), callback.cast())))
+            // SAFETY: the driver did not take it.
+            .inspect_err(|_| drop(unsafe { Box::from_raw(callback) }))
+    })
+}

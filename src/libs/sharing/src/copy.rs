@@ -1,0 +1,202 @@
+//! Acquire and release as commands in a queue.
+//!
+//! In general a copy is a job for the worker, between two commands: the first tells it when to
+//! start, and the second waits behind a gate until it is done. The caller never waits.
+//!
+//! When GL is current on the calling thread, and nothing in the queue can depend on what the
+//! application does next, the calling thread asks the worker directly. That saves the gates, and
+//! keeps the promise of `cl_khr_gl_event` that later GL calls come after a release.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use opencl_sys::*;
+
+use crate::context::Context;
+use crate::device;
+use crate::driver::{self, Event, Gate, Handle};
+use crate::gl::{self, Trigger, Worker};
+use crate::object::{Change, Object};
+use crate::report::Result;
+use crate::user_events::{self, Unset};
+
+/// How long a release waits where it cannot tell whether its caller is what holds the queue up.
+const BRIEFLY: Duration = Duration::from_secs(1);
+
+/// How long the calling thread can wait for the queue without waiting for itself.
+#[derive(PartialEq)]
+enum Patience {
+    None,
+    Brief,
+    Unlimited,
+}
+
+/// One acquire or release, while it is being enqueued as a chain of the driver's commands.
+pub struct Command<'a> {
+    context: &'a Context,
+    worker: &'a Worker,
+    queue: Handle,
+    wait_list: &'a [Handle],
+    chain: Option<Span>,
+}
+
+/// The two ends of a chain. The last event stands for the whole, which starts with the first.
+pub struct Span {
+    pub first: Event,
+    pub last: Event,
+}
+
+impl<'a> Command<'a> {
+    pub fn new(context: &'a Context, queue: Handle, wait_list: &'a [Handle]) -> Result<Self> {
+        Ok(Self { context, worker: context.worker()?, queue, wait_list, chain: None })
+    }
+
+    /// For a thread with GL current; any other has no reason to wait.
+    fn patience(&self) -> Patience {
+        match user_events::unset_in(self.context.handle) {
+            Unset::Awaited => Patience::None,
+            Unset::Idle => Patience::Brief,
+            Unset::None if self.worker.has_fences_waiting() => Patience::Brief,
+            Unset::None => Patience::Unlimited,
+        }
+    }
+
+    /// What the next link waits for.
+    fn after(&self) -> Vec<Handle> {
+        self.chain.as_ref().map_or_else(|| self.wait_list.to_vec(), |it| vec![it.last.handle()])
+    }
+
+    fn link(&mut self, last: Event) {
+        let first = self.chain.take().map_or_else(|| last.clone(), |chain| chain.first);
+        self.chain = Some(Span { first, last });
+    }
+
+    /// Enqueues a command that only waits. In a queue without order that cannot be a marker, which
+    /// on some drivers waits for everything before it. Moving an object to where it is does nothing.
+    fn idle(&self, object: Option<&Arc<Object>>, after: &[Handle]) -> Result<Event> {
+        let properties: cl_command_queue_properties =
+            driver::info(next!(clGetCommandQueueInfo), self.queue, CL_QUEUE_PROPERTIES)?;
+        match object.filter(|_| properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0) {
+            Some(object) => object.memory.migrate(self.queue, after),
+            None => Event::marker(self.queue, after),
+        }
+    }
+
+    /// Ends the chain, which needs a link even if there was nothing to copy.
+    fn close(mut self, objects: &[Arc<Object>]) -> Result<Span> {
+        if self.chain.is_none() {
+            self.link(self.idle(objects.first(), self.wait_list)?);
+        }
+        driver::flush(self.queue)?;
+        Ok(self.chain.expect("linked above"))
+    }
+
+    pub fn acquire(mut self, objects: &[Arc<Object>]) -> Result<Span> {
+        let on_gl_thread = !objects.is_empty() && self.worker.share.is_gl_current();
+        if on_gl_thread {
+            gl::finish_callers_work();
+        }
+        let direct = on_gl_thread
+            && self.patience() == Patience::Unlimited
+            && !self.worker.has_copies_waiting();
+        for (index, object) in objects.iter().enumerate() {
+            let copied = match object.note_acquire() {
+                true if direct => self.fetch_now(object),
+                true => self.fetch_later(object),
+                false => Ok(()),
+            };
+            copied.inspect_err(|_| objects[..=index].iter().for_each(|it| it.forget_acquire()))?;
+        }
+        self.close(objects)
+    }
+
+    fn fetch_now(&mut self, object: &Arc<Object>) -> Result {
+        let shared = Arc::clone(object);
+        // SAFETY: no copy waits, and an upload that is still running reads these same bytes.
+        if self.worker.call(move |gl| unsafe { shared.fetch(gl, shared.memory.staging()) })? {
+            self.link(object.memory.upload(self.queue, &self.after())?);
+        }
+        Ok(())
+    }
+
+    /// A mapping, since a driver may read the source of a write as soon as that is enqueued.
+    fn fetch_later(&mut self, object: &Arc<Object>) -> Result {
+        let mut gate = Gate::new(self.context.handle)?;
+        let (mapping, mapped) = object.memory.map(self.queue, &self.after())?;
+        let unmapped =
+            gate.hold(&mapped, |after| object.memory.unmap(self.queue, &mapping, after))?;
+        self.link(mapped.clone());
+        self.link(unmapped);
+        let object = Arc::clone(object);
+        // SAFETY: the job runs after the map, and the unmap waits for its gate.
+        let work = move |gl| unsafe { object.fetch_mapped(gl, &mapping) };
+        self.worker.schedule(Trigger::Event(mapped), gate, work);
+        Ok(())
+    }
+
+    pub fn release(mut self, objects: &[Arc<Object>]) -> Result<Span> {
+        let must_wait =
+            !objects.is_empty() && device::offers_gl_event() && self.worker.share.is_gl_current();
+        let patience = if must_wait { self.patience() } else { Patience::None };
+        for object in objects {
+            match (object.note_release(), &patience) {
+                (Some(change), Patience::Unlimited) => self.store_now(object, change)?,
+                (Some(change), _) => self.store_later(object, change)?,
+                (None, _) => {}
+            }
+        }
+        let span = self.close(objects)?;
+        match patience {
+            Patience::None => {}
+            Patience::Brief => wait_briefly(&span.last),
+            Patience::Unlimited => drop(span.last.wait()),
+        }
+        Ok(span)
+    }
+
+    /// Copies objects to GL that stay acquired, for a program that takes a flush for a release.
+    pub fn flush(mut self, objects: &[Arc<Object>]) -> Result {
+        if self.worker.share.is_gl_current() && self.patience() == Patience::Unlimited {
+            for object in objects.iter().filter(|object| object.note_flush()) {
+                // Even in a queue without order, this comes after the kernels.
+                self.link(Event::marker(self.queue, &[])?);
+                self.store_now(object, Change::Seen)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_now(&mut self, object: &Arc<Object>, change: Change) -> Result {
+        let read = object.memory.download(self.queue, &self.after())?;
+        let arrived = read.wait().is_ok();
+        self.link(read);
+        if arrived {
+            let shared = Arc::clone(object);
+            // SAFETY: the download has completed, and the release that it is part of has not.
+            self.worker.call(move |gl| unsafe { shared.store(gl, change) })?;
+            // So that the command's profile includes the time in GL.
+            self.link(self.idle(Some(object), &self.after())?);
+        }
+        Ok(())
+    }
+
+    fn store_later(&mut self, object: &Arc<Object>, change: Change) -> Result {
+        let mut gate = Gate::new(self.context.handle)?;
+        let read = object.memory.download(self.queue, &self.after())?;
+        let stored = gate.hold(&read, |after| self.idle(Some(object), after))?;
+        self.link(read.clone());
+        self.link(stored);
+        let object = Arc::clone(object);
+        // SAFETY: the job runs after the download, and the release waits for its gate.
+        let work = move |gl| unsafe { object.store(gl, change) };
+        self.worker.schedule(Trigger::Event(read), gate, work);
+        Ok(())
+    }
+}
+
+fn wait_briefly(event: &Event) {
+    let start = Instant::now();
+    while !event.has_ended() && start.elapsed() < BRIEFLY {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+}

@@ -1,0 +1,90 @@
+//! An OpenCL loader layer that provides `cl_khr_gl_sharing` by copying at acquire and release.
+//!
+//! `api` holds the OpenCL entry points. They work on a `context` and its shared `object`s, which
+//! stand on the two drivers: `driver` is the OpenCL below us, and `gl` is a private GL context in
+//! the application's share group, on a thread of its own.
+
+#[macro_use]
+mod driver;
+#[macro_use]
+mod report;
+
+mod api;
+mod context;
+mod copy;
+mod device;
+mod gl;
+mod memory;
+mod object;
+mod properties;
+mod table;
+mod user_events;
+
+use std::ffi::c_void;
+use std::sync::OnceLock;
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::cl_layer::{CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100, CL_LAYER_NAME};
+use opencl_sys::{CL_INVALID_OPERATION, CL_INVALID_VALUE, cl_int, cl_uint};
+
+use api::reply::{Reply, status};
+use device::Mode;
+
+/// Tells the loader what this layer is.
+///
+/// # Safety
+/// `value` is null or has room for `size` bytes. `size_ret` is null or writable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clGetLayerInfo(
+    name: cl_uint,
+    size: usize,
+    value: *mut c_void,
+    size_ret: *mut usize,
+) -> cl_int {
+    // SAFETY: as documented above.
+    let reply = unsafe { Reply::new(size, value, size_ret) };
+    status("clGetLayerInfo", || match name {
+        CL_LAYER_API_VERSION => reply.one(CL_LAYER_API_VERSION_100),
+        CL_LAYER_NAME => reply.all(c"clgl_sharing".to_bytes_with_nul()),
+        _ => Err(CL_INVALID_VALUE.into()),
+    })
+}
+
+/// Takes the loader's dispatch table, and hands back the layer's.
+///
+/// # Safety
+/// `target` is null or points to `entries` function pointers. The other two are null or writable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clInitLayer(
+    entries: cl_uint,
+    target: *const cl_icd_dispatch,
+    entries_ret: *mut cl_uint,
+    dispatch_ret: *mut *const cl_icd_dispatch,
+) -> cl_int {
+    static DISPATCH: OnceLock<cl_icd_dispatch> = OnceLock::new();
+    status("clInitLayer", || {
+        if target.is_null() || entries_ret.is_null() || dispatch_ret.is_null() {
+            return Err(CL_INVALID_VALUE.into());
+        }
+        let entries = (entries as usize).min(size_of::<cl_icd_dispatch>() / size_of::<usize>());
+        // SAFETY: the table is all optional function pointers, and `target` has `entries` of them.
+        let mut table = unsafe {
+            let mut table: cl_icd_dispatch = std::mem::zeroed();
+            target.cast::<usize>().copy_to_nonoverlapping((&raw mut table).cast(), entries);
+            table
+        };
+        // Listed twice, the layer would call itself for ever.
+        if !driver::attach(table) {
+            return Err(CL_INVALID_OPERATION.into());
+        }
+        if Mode::get() != Mode::Off {
+            api::install(&mut table);
+        }
+        // SAFETY: both are writable, and the table is static.
+        unsafe {
+            entries_ret.write(entries as cl_uint);
+            dispatch_ret.write(DISPATCH.get_or_init(|| table));
+        }
+        Ok(())
+    })
+}
