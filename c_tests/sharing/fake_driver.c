@@ -1,0 +1,112 @@
+/* A layer that goes under ours, and makes the device into one that the test machine lacks.
+ *   FAKE_DRIVER=native  has sharing of its own
+ *   FAKE_DRIVER=depth   has depth images, which are red ones underneath
+ *   FAKE_DRIVER=padded  maps images with gaps between their rows */
+#define CL_TARGET_OPENCL_VERSION 300
+#include "fake_driver.h"
+
+#include <CL/cl_layer.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct _cl_icd_dispatch next, ours;
+static const char* added = "";
+
+static cl_int device_info(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    if (name != CL_DEVICE_EXTENSIONS) return next.clGetDeviceInfo(device, name, size, value, size_ret);
+    const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
+    if (code == CL_SUCCESS && size_ret) *size_ret += strlen(added);
+    if (code == CL_SUCCESS && value) strcat(value, added);
+    return code;
+}
+
+static cl_mem from_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int* code) {
+    (void)context, (void)flags, (void)name;
+    *code = FAKE_NATIVE_CODE;
+    return NULL;
+}
+
+static cl_int acquire(cl_command_queue queue, cl_uint count, const cl_mem* mems, cl_uint waits,
+                      const cl_event* list, cl_event* event) {
+    (void)queue, (void)count, (void)mems, (void)waits, (void)list, (void)event;
+    return FAKE_NATIVE_CODE;
+}
+
+static cl_int context_info(const cl_context_properties* list, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    (void)list, (void)name, (void)size, (void)value, (void)size_ret;
+    return FAKE_NATIVE_CODE;
+}
+
+static cl_int formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
+                      cl_image_format* list, cl_uint* count) {
+    cl_uint found = 0;
+    const cl_int code = next.clGetSupportedImageFormats(context, flags, type, room, list, &found);
+    for (cl_uint index = 0; list && index < found && index < room; ++index)
+        if (list[index].image_channel_order == CL_R) list[index].image_channel_order = CL_DEPTH;
+    if (count) *count = found;
+    return code;
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                           const cl_image_desc* description, void* host, cl_int* code) {
+    const cl_image_format red = {CL_R, format->image_channel_data_type};
+    return next.clCreateImage(context, flags, &red, description, host, code);
+}
+
+static cl_int image_info(cl_mem image, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    const cl_int code = next.clGetImageInfo(image, name, size, value, size_ret);
+    if (name == CL_IMAGE_FORMAT && value) ((cl_image_format*)value)->image_channel_order = CL_DEPTH;
+    return code;
+}
+
+static void free_host(cl_mem image, void* host) {
+    (void)image;
+    free(host);
+}
+
+/* Drivers keep the pitches of an image in host memory, and map it in place. */
+static cl_mem create_padded(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                            const cl_image_desc* description, void* host, cl_int* code) {
+    if (description->buffer) return next.clCreateImage(context, flags, format, description, host, code);
+    cl_image_desc padded = *description;
+    const size_t slices = padded.image_depth + padded.image_array_size;
+    padded.image_row_pitch = (padded.image_width + 3) * 16;
+    const size_t slice = padded.image_row_pitch * (padded.image_height + 1);
+    padded.image_slice_pitch = slices ? slice : 0;
+    host = calloc(slices + 1, slice);
+    const cl_mem image = next.clCreateImage(context, flags | CL_MEM_USE_HOST_PTR, format, &padded, host, code);
+    next.clSetMemObjectDestructorCallback(image, free_host, host);
+    return image;
+}
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void* value, size_t* size_ret) {
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version)) return CL_INVALID_VALUE;
+    if (value) memcpy(value, &version, sizeof version);
+    if (size_ret) *size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch* target, cl_uint* entries_ret,
+                   const struct _cl_icd_dispatch** dispatch) {
+    const char* kind = getenv("FAKE_DRIVER");
+    *entries_ret = sizeof ours / sizeof(void*);
+    if (!kind || entries < *entries_ret) return CL_INVALID_VALUE;
+    ours = next = *target;
+    ours.clGetDeviceInfo = device_info;
+    if (!strcmp(kind, "native")) {
+        added = " cl_khr_gl_sharing cl_khr_gl_msaa_sharing";
+        ours.clCreateFromGLBuffer = from_buffer;
+        ours.clEnqueueAcquireGLObjects = acquire;
+        ours.clGetGLContextInfoKHR = context_info;
+    } else if (!strcmp(kind, "depth")) {
+        added = " cl_khr_depth_images";
+        ours.clGetSupportedImageFormats = formats;
+        ours.clCreateImage = create_image;
+        ours.clGetImageInfo = image_info;
+    } else {
+        ours.clCreateImage = create_padded;
+    }
+    *dispatch = &ours;
+    return CL_SUCCESS;
+}
