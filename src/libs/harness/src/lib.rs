@@ -1,0 +1,51 @@
+//! The logic behind the headers in `include/clgl-harness`, which declare and describe what is
+//! exported here. What needs no C++ has its public name; the rest starts with `clgl_harness_`.
+
+mod command_line;
+mod convert;
+mod device;
+mod globals;
+mod host;
+mod images;
+mod names;
+mod programs;
+mod random;
+mod suite;
+mod work_groups;
+
+use std::ffi::{c_char, c_int};
+
+use clgl_helpers::{Error, ErrorKind, Result, log};
+
+// `test_status`.
+const PASS: c_int = 0;
+const FAIL: c_int = 1;
+const SKIP: c_int = 2;
+const SKIPPED_ITSELF: c_int = -100;
+
+/// What went wrong in this thread's last call to a `clgl_harness_` function that can fail, or null.
+#[unsafe(no_mangle)]
+extern "C" fn clgl_harness_error() -> *const c_char {
+    clgl_runner::ffi::last_error()
+}
+
+/// Runs the body of a `function` that logs an error and returns `on_error` of its OpenCL status.
+fn logged<T>(function: &str, on_error: impl Fn(c_int) -> T, body: impl FnOnce() -> Result<T>) -> T {
+    let invalid = opencl_sys::CL_INVALID_VALUE;
+    clgl_abi::guard(function, on_error(invalid), || {
+        body().unwrap_or_else(|error| {
+            log!("ERROR: {function}: {}", error.message());
+            on_error(if let ErrorKind::Cl { code, .. } = error.kind() { code } else { invalid })
+        })
+    })
+}
+
+/// Runs the body of a `function` that returns an OpenCL status.
+fn status(function: &str, body: impl FnOnce() -> Result<()>) -> c_int {
+    logged(function, |code| code, || body().map(|()| opencl_sys::CL_SUCCESS))
+}
+
+/// The argument that is described as `what`.
+fn given<T>(argument: Option<T>, what: &str) -> Result<T> {
+    argument.ok_or_else(|| Error::invalid(format!("{what} is NULL")))
+}

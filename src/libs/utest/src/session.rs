@@ -1,0 +1,210 @@
+//! The process's device, context and queue, and the GL context that they share with.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::path::PathBuf;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
+use clgl_helpers::headless::{self, Profile};
+use clgl_helpers::opencl::{Choice, Context, Device};
+use clgl_helpers::sys::cl::api;
+use clgl_helpers::sys::library;
+use clgl_helpers::{Error, ErrorKind, Result, log, settings};
+use clgl_runner::ffi::{attempt, release, required};
+use clgl_runner::{Rig, Sharing};
+use opencl_sys::*;
+
+macro_rules! handles {
+    ($($symbol:literal $name:ident,)*) => {$(
+        #[unsafe(export_name = $symbol)]
+        static $name: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+    )*};
+}
+
+// Tests read these, and may put valid handles of their own there.
+handles! {
+    "platform" PLATFORM,
+    "device" DEVICE,
+    "ctx" CONTEXT,
+    "queue" QUEUE,
+    "eglDisplay" EGL_DISPLAY,
+    "eglContext" EGL_CONTEXT,
+    "eglSurface" EGL_SURFACE,
+}
+
+thread_local! {
+    /// Not dropped at exit, when the GL driver may be gone.
+    static GL: RefCell<ManuallyDrop<Option<headless::Context>>> =
+        const { RefCell::new(ManuallyDrop::new(None)) };
+}
+
+fn opened(handle: &AtomicPtr<c_void>) -> Result<*mut c_void> {
+    let handle = Some(handle.load(Relaxed)).filter(|handle| !handle.is_null());
+    handle.ok_or_else(|| Error::invalid("there is no device: cl_ocl_init has not succeeded"))
+}
+
+pub fn device() -> Result<Device> {
+    // SAFETY: the variable holds a valid handle.
+    opened(&DEVICE).map(|raw| unsafe { Device::from_raw(raw) })
+}
+
+pub fn context() -> Result<ManuallyDrop<Context>> {
+    // SAFETY: the variable holds a valid handle.
+    opened(&CONTEXT).map(|raw| unsafe { Context::borrow_raw(raw) })
+}
+
+pub fn queue() -> cl_command_queue {
+    QUEUE.load(Relaxed)
+}
+
+/// A program that calls no GL is spared the GL context, and the layer between it and the driver.
+fn uses_gl() -> bool {
+    ["libGL.so.1", "libOpenGL.so.0"].into_iter().any(|file| library::loaded(file).is_some())
+}
+
+/// The sharing layer that was installed beside this library.
+fn layer() -> Option<PathBuf> {
+    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: `dladdr` fills in `info` when it succeeds, with a name that lasts while we are loaded.
+    let own_file = unsafe {
+        (libc::dladdr(layer as *const c_void, info.as_mut_ptr()) != 0)
+            .then(|| CStr::from_ptr(info.assume_init().dli_fname))?
+    };
+    crate::files::path(own_file).with_file_name("libclgl_sharing.so").canonicalize().ok()
+}
+
+/// Adds the layer to the user's own. The loader reads the variable at the first OpenCL call.
+fn request_layer() {
+    let listed = settings::text("OPENCL_LAYERS");
+    if listed.as_ref().is_some_and(|listed| listed.contains("libclgl_sharing")) {
+        return;
+    }
+    let Some(layer) = layer() else { return };
+    let others = listed.iter().flat_map(std::env::split_paths);
+    if let Ok(layers) = std::env::join_paths([layer].into_iter().chain(others)) {
+        // SAFETY: no test has started, and neither driver has its threads yet.
+        unsafe { std::env::set_var("OPENCL_LAYERS", layers) };
+    }
+}
+
+fn draw_surface() -> Option<*mut c_void> {
+    const EGL_DRAW: i32 = 0x3059;
+    let get = library::symbol(&library::loaded("libEGL.so.1")?, c"eglGetCurrentSurface")?;
+    // SAFETY: EGL gives the function this type, and it takes no pointer.
+    Some(
+        unsafe { std::mem::transmute::<library::Address, extern "C" fn(i32) -> *mut c_void>(get) }(
+            EGL_DRAW,
+        ),
+    )
+}
+
+fn sharing_context(device: Device) -> Result<Context> {
+    if !device.has_extension("cl_khr_gl_sharing")? {
+        return Err(Error::unavailable(
+            "the device has no cl_khr_gl_sharing, and no layer gave it",
+        ));
+    }
+    let gl = headless::Context::new(Profile::Compatibility)?;
+    let (display, handle) = gl.egl_handles().expect("a headless context is EGL's");
+    let context = Context::sharing_egl(device, display, handle)?;
+    log!("gl_renderer \"{}\"", gl.renderer());
+    EGL_DISPLAY.store(display, Relaxed);
+    EGL_CONTEXT.store(handle, Relaxed);
+    EGL_SURFACE.store(draw_surface().unwrap_or_default(), Relaxed);
+    GL.with_borrow_mut(|slot| **slot = Some(gl));
+    Ok(context)
+}
+
+fn connect() -> Result<()> {
+    let uses_gl = uses_gl();
+    if uses_gl {
+        request_layer();
+    }
+    let device = Choice::from_env()?.device()?;
+    let platform = device.platform()?;
+    log!("platform_name \"{}\"", platform.name()?);
+    log!("platform_version \"{}\"", platform.text(CL_PLATFORM_VERSION)?);
+    for (label, property) in [
+        ("name", CL_DEVICE_NAME),
+        ("vendor", CL_DEVICE_VENDOR),
+        ("version", CL_DEVICE_VERSION),
+        ("extensions", CL_DEVICE_EXTENSIONS),
+        ("opencl_c_version", CL_DEVICE_OPENCL_C_VERSION),
+    ] {
+        log!("device_{label} \"{}\"", device.text(property)?);
+    }
+    let context = match uses_gl.then(|| sharing_context(device)) {
+        Some(Ok(context)) => context,
+        Some(Err(error)) => {
+            log!("Warning: tests that share with GL will fail: {}", error.message());
+            Context::new(device)?
+        }
+        None => Context::new(device)?,
+    };
+    let create = api::clCreateCommandQueue()?;
+    // SAFETY: the handles are valid.
+    let queue = api::create("clCreateCommandQueue", |status| unsafe {
+        create(context.raw(), device.raw(), 0, status)
+    })?;
+    PLATFORM.store(platform.raw(), Relaxed);
+    DEVICE.store(device.raw(), Relaxed);
+    CONTEXT.store(context.into_raw(), Relaxed);
+    QUEUE.store(queue, Relaxed);
+    Ok(())
+}
+
+/// Sets the variables, unless that has been done.
+pub fn open() -> Result<Rig> {
+    if opened(&CONTEXT).is_err() {
+        connect()?;
+    }
+    let device = device()?;
+    let sharing = match (opened(&EGL_CONTEXT), device.has_extension("cl_clgl_emulated_sharing")?) {
+        (Ok(_), true) => Some(Sharing::Emulated),
+        (Ok(_), false) => Some(Sharing::Native),
+        (Err(_), _) => uses_gl().then_some(Sharing::Unavailable),
+    };
+    Ok(Rig { device: device.name()?, sharing })
+}
+
+/// `cl_ocl_init`.
+#[unsafe(no_mangle)]
+extern "C" fn clgl_utest_open() -> cl_int {
+    attempt("cl_ocl_init", CL_DEVICE_NOT_FOUND, || {
+        let Err(error) = open() else { return Ok(CL_SUCCESS) };
+        log!("ERROR: {}", error.message());
+        Ok(if let ErrorKind::Cl { code, .. } = error.kind() { code } else { CL_DEVICE_NOT_FOUND })
+    })
+}
+
+/// `cl_ocl_destroy`.
+#[unsafe(no_mangle)]
+extern "C" fn clgl_utest_close() {
+    attempt("cl_ocl_destroy", (), || {
+        // SAFETY: each variable holds null or a valid handle.
+        unsafe {
+            release(api::clReleaseCommandQueue(), QUEUE.swap(null_mut(), Relaxed));
+            release(api::clReleaseContext(), CONTEXT.swap(null_mut(), Relaxed));
+        }
+        for handle in [&EGL_DISPLAY, &EGL_CONTEXT, &EGL_SURFACE] {
+            handle.store(null_mut(), Relaxed);
+        }
+        GL.with_borrow_mut(|slot| **slot = None);
+        Ok(())
+    });
+}
+
+/// # Safety
+/// `name` is null or a C string.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clgl_utest_extension_function(name: *const c_char) -> *mut c_void {
+    attempt("cl_check_subgroups", null_mut(), || {
+        // SAFETY: passed on to the caller.
+        let name = unsafe { required(name, "the function's name") }?;
+        let missing =
+            || Error::unavailable(format!("the platform has no {}", name.to_string_lossy()));
+        Ok(device()?.platform()?.extension_function(name)?.ok_or_else(missing)?.as_ptr())
+    })
+}
