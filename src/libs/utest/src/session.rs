@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use clgl_helpers::headless::{self, Profile};
 use clgl_helpers::opencl::{Choice, Context, Device};
-use clgl_helpers::sys::cl::api;
+use clgl_helpers::sys::cl::{api, check};
 use clgl_helpers::sys::library;
 use clgl_helpers::{Error, ErrorKind, Result, log, settings};
 use clgl_runner::ffi::{attempt, release, required};
@@ -57,6 +57,13 @@ pub fn context() -> Result<ManuallyDrop<Context>> {
 
 pub fn queue() -> cl_command_queue {
     QUEUE.load(Relaxed)
+}
+
+/// Waits for the queue, unless a test has destroyed it.
+pub fn finish() -> Result<()> {
+    let Ok(queue) = opened(&QUEUE) else { return Ok(()) };
+    // SAFETY: the variable holds a valid handle.
+    check("clFinish", unsafe { api::clFinish()?(queue) })
 }
 
 /// A program that calls no GL is spared the GL context, and the layer between it and the driver.

@@ -108,7 +108,13 @@ impl Suite for Utests<'_> {
     fn run(&mut self, index: usize) -> Verdict {
         case::begin();
         (self.call)(index);
-        case::end()
+        let verdict = case::end();
+        if verdict.outcome.is_failure() {
+            // Its commands may wait for an event that it never came to set.
+            return verdict;
+        }
+        // Some tests leave a kernel running, and a driver may crash if the process ends under it.
+        session::finish().map_or_else(Verdict::from, |()| verdict)
     }
 
     fn opening(&self, name: &str) -> String {
