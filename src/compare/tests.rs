@@ -1,0 +1,179 @@
+use half::f16;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::format::{Format, Layout};
+
+const SIZE: [usize; 3] = [5, 4, 2];
+
+fn noise(bytes: usize) -> Vec<u8> {
+    let mut generator = rand_mt::Mt::new(7);
+    // Small enough that no float is a NaN.
+    (0..bytes).map(|_| generator.next_u32() as u8 & 0x3b).collect()
+}
+
+fn run<T: bytemuck::Pod>(layout: Layout, size: [usize; 3], a: &[T], b: &[T]) -> Option<Mismatch> {
+    let image = |data| Image::new(layout, size, data).unwrap();
+    compare(image(a), image(b), Tolerance::EXACT).unwrap()
+}
+
+fn near<T: bytemuck::Pod>(layout: Layout, a: T, b: T, tolerance: Tolerance) -> bool {
+    let (a, b) = ([a], [b]);
+    let image = |data| Image::new(layout, [1; 3], data).unwrap();
+    compare(image(&a), image(&b), tolerance).unwrap().is_none()
+}
+
+fn cause_of(spoil: impl Fn(&[u8]) -> Vec<u8>) -> Option<Cause> {
+    let expected = noise(160);
+    run(Format::RGBA8.layout, SIZE, &expected, &spoil(&expected)).unwrap().cause
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1024, ..Config::default() })]
+
+    #[test]
+    fn one_wrong_bit_is_located_in_every_format(
+        format in prop::sample::select(Format::ALL), x in 0..5_usize, y in 0..4_usize, z in 0..2_usize, bit in 0..128_usize
+    ) {
+        let step = format.layout.texel_bytes().unwrap();
+        // The last three bytes of that format are padding.
+        let bit = bit % (8 * if format == Format::DEPTH32F_STENCIL8 { 5 } else { step });
+        let expected = vec![0x15_u8; 40 * step];
+        let mut actual = expected.clone();
+        actual[((z * 4 + y) * 5 + x) * step + bit / 8] ^= 1 << (bit % 8);
+        let found = run(format.layout, SIZE, &expected, &actual).unwrap();
+        prop_assert_eq!((found.count, found.min, found.max, found.cause), (1, [x, y, z], [x, y, z], None));
+    }
+}
+
+#[test]
+fn ulps_count_in_the_channels_own_type_and_across_zero() {
+    let (single, half) = (Format::R32F.layout, Format::R16F.layout);
+    let tiny = f32::from_bits(1);
+    for (ulps, enough) in [(1, false), (2, true)] {
+        let tolerance = Tolerance::ulps(ulps);
+        assert_eq!(near(single, 1.0, 1.0 + 2.0 * f32::EPSILON, tolerance), enough);
+        assert_eq!(near(single, -tiny, tiny, tolerance), enough);
+        assert_eq!(near(half, f16::ONE, f16::ONE + f16::EPSILON + f16::EPSILON, tolerance), enough);
+    }
+    assert!(!near(single, 0.0, tiny, Tolerance::steps(9)));
+}
+
+#[test]
+fn nan_matches_only_nan_and_infinity_only_itself() {
+    let (layout, any) = (Format::R32F.layout, Tolerance::ulps(u32::MAX));
+    assert!(near(layout, f32::NAN, f32::from_bits(0xffc0_0001), Tolerance::EXACT));
+    assert!(near(layout, 0.0_f32, -0.0, Tolerance::EXACT));
+    for (a, b) in [(f32::NAN, 1.0), (f32::INFINITY, f32::NAN), (f32::MAX, f32::INFINITY)] {
+        assert!(!near(layout, a, b, any) && !near(layout, b, a, any));
+    }
+}
+
+#[test]
+fn steps_apply_to_each_packed_field_but_not_to_stencil() {
+    let one = Tolerance::steps(1);
+    assert!(near(Format::RGB565.layout, 0_u16, 1 << 11 | 1 << 5 | 1, one));
+    assert!(!near(Format::RGB565.layout, 31_u16, 32, one));
+    assert!(near(Format::DEPTH24_STENCIL8.layout, 0_u32, 1 << 8, one));
+    assert!(!near(Format::DEPTH24_STENCIL8.layout, 0_u32, 1, one));
+    assert!(near(Format::DEPTH32F_STENCIL8.layout, [0_u32, 7], [0, 0xab07], Tolerance::EXACT));
+}
+
+#[test]
+fn the_two_lowest_codes_match_only_when_normalised() {
+    assert!(near(Format::R8_SNORM.layout, -128_i8, -127, Tolerance::EXACT));
+    assert!(!near(Format::R8I.layout, -128_i8, -127, Tolerance::EXACT));
+}
+
+#[test]
+fn packed_texels_are_reported_by_channel() {
+    let values = |format, ty, word: u32| {
+        run(Layout::new(format, ty), [1; 3], &[word], &[0]).unwrap().first.remove(0).expected
+    };
+    let (ten, shared) = (gl::UNSIGNED_INT_2_10_10_10_REV, gl::UNSIGNED_INT_5_9_9_9_REV);
+    assert_eq!(values(gl::RGBA, ten, 1 | 2 << 10 | 1023 << 20 | 3 << 30), [1.0, 2.0, 1023.0, 3.0]);
+    assert_eq!(values(gl::BGRA, gl::UNSIGNED_INT_8_8_8_8, 0x0102_0304), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(values(gl::RGB, shared, 256 | 128 << 9 | 16 << 27), [1.0, 0.5, 0.0]);
+    let floats = 15 << 6 | 16 << 17 | 14 << 27;
+    assert_eq!(values(gl::RGB, gl::UNSIGNED_INT_10F_11F_11F_REV, floats), [1.0, 2.0, 0.5]);
+}
+
+#[test]
+fn the_usual_faults_are_named() {
+    assert_eq!(cause_of(|_| vec![0; 160]), Some(Cause::AllZeros));
+    let rotated = |e: &[u8]| e.chunks(4).flat_map(|t| [t[3], t[0], t[1], t[2]]).collect();
+    assert_eq!(cause_of(rotated), Some(Cause::SwappedChannels("ARGB".into())));
+    let flipped = |e: &[u8]| e.chunks(80).flat_map(|s| s.rchunks(20)).flatten().copied().collect();
+    assert_eq!(cause_of(flipped), Some(Cause::FlippedRows));
+}
+
+#[test]
+fn a_wrong_pitch_is_measured_whether_rows_were_written_or_read_with_it() {
+    for pitch in [16, 23, 32] {
+        let written = |expected: &[u8]| {
+            let mut memory = vec![0; 400];
+            expected
+                .chunks(20)
+                .enumerate()
+                .for_each(|(y, row)| memory[y * pitch..][..20].copy_from_slice(row));
+            memory[..160].to_vec()
+        };
+        let read =
+            |e: &[u8]| (0..160).map(|i| *e.get(i / 20 * pitch + i % 20).unwrap_or(&0)).collect();
+        assert_eq!(cause_of(written), Some(Cause::RowPitch(pitch)));
+        assert_eq!(cause_of(read), Some(Cause::RowPitch(pitch)));
+    }
+}
+
+#[test]
+fn no_cause_is_invented() {
+    assert_eq!(cause_of(|_| noise(320).split_off(160)), None);
+    assert_eq!(cause_of(|e| [&e[..80], &[0; 80]].concat()), None);
+    assert_eq!(cause_of(|e| [&e[..20], &[0; 140]].concat()), None);
+    assert_eq!(cause_of(|e| e.chunks(4).flat_map(|t| [t[0], t[0], t[2], t[3]]).collect()), None);
+}
+
+#[test]
+fn padding_is_not_compared() {
+    let layout = Format::R8.layout;
+    let padded =
+        Image::with_pitches(layout, [1, 2, 2], [2, 5], &[1_u8, 9, 2, 9, 9, 3, 9, 4]).unwrap();
+    check(Image::new(layout, [1, 2, 2], &[1_u8, 2, 3, 4]).unwrap(), padded, Tolerance::EXACT)
+        .unwrap();
+}
+
+#[test]
+fn a_failed_check_says_where_and_what_at_the_callers_line() {
+    let image = |data| Image::new(Format::RG32F.layout, [1, 2, 1], data).unwrap();
+    let (expected, actual) =
+        (image(&[0.5_f32, 1.0, 0.1, 2.0]), image(&[0.5, 1.0, 0.10000001, f32::NAN]));
+    let (error, line) = (check(expected, actual, Tolerance::EXACT).unwrap_err(), line!());
+    assert_eq!((error.kind(), error.location().line()), (ErrorKind::Mismatch, line));
+    let text = "1 of 2 texels differ in 1 x 2 of GL_RG : GL_FLOAT
+  within (0, 1) to (0, 1)
+  at (0, 1): expected [0.1, 2.0], got [0.10000001, NaN]
+  largest difference: R 1 ULP, G NaN or infinite";
+    assert!(error.message().starts_with(text), "{error}");
+}
+
+#[test]
+fn images_that_make_no_sense_are_refused() {
+    let (layout, data) = (Format::RGBA8.layout, [0_u8; 16]);
+    let image = |layout, size| Image::new(layout, size, &data);
+    let versus =
+        |a: Result<Image<'_>>, b: Result<Image<'_>>| compare(a?, b?, Tolerance::EXACT).map(drop);
+    let odd = || image(Layout::new(gl::RG, gl::UNSIGNED_SHORT_5_6_5), [8, 1, 1]);
+    for (result, cause) in [
+        (image(layout, [3, 2, 1]).map(drop), "takes 24 bytes, not 16"),
+        (image(layout, [1, 2, 1]).map(drop), "takes 8 bytes, not 16"),
+        (image(layout, [4, 1, 0]).map(drop), "is empty"),
+        (Image::with_pitches(layout, [2, 2, 1], [7, 0], &data).map(drop), "row pitch of 7"),
+        (Image::with_pitches(layout, [2, 2, 1], [usize::MAX, 0], &data).map(drop), "can address"),
+        (versus(image(layout, [2, 2, 1]), image(layout, [4, 1, 1])), "cannot compare 2 x 2"),
+        (versus(odd(), odd()), "no valid pixel format"),
+    ] {
+        let error = result.unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}
