@@ -1,0 +1,127 @@
+//! The time in which OpenCL, and not GL, may use shared objects.
+
+use std::panic::Location;
+
+use bytemuck::Pod;
+
+use super::{Access, Argument, Kernel, Provider, Session, Shared, located};
+use crate::sys::cl::Memory;
+use crate::{Error, Result, log};
+
+/// Shared objects in OpenCL's hands. Dropping it releases them to GL.
+#[derive(Debug)]
+#[must_use = "dropping it releases the objects at once"]
+pub struct Acquired<'a> {
+    session: &'a Session,
+    objects: Vec<&'a Shared<'a>>,
+    caller: &'static Location<'static>,
+}
+
+impl Session {
+    /// Waits for GL, and hands `objects` to OpenCL until the result is dropped.
+    #[track_caller]
+    pub fn acquire<'a>(&'a self, objects: &[&'a Shared<'a>]) -> Result<Acquired<'a>> {
+        self.gl.run("Session::acquire", |gl| {
+            for (index, &shared) in objects.iter().enumerate() {
+                let object = shared.object;
+                if !std::ptr::eq(shared.session, self) {
+                    return Err(Error::invalid(format!("{object} was shared in another session")));
+                }
+                if shared.acquired.get() || holds(&objects[..index], shared) {
+                    return Err(Error::invalid(format!("{object} is acquired twice")));
+                }
+            }
+            gl.finish()?;
+            if self.provider != Provider::Copies {
+                return self.queue.acquire(&memories(objects));
+            }
+            let mut twins =
+                objects.iter().filter_map(|shared| Some((shared.twin.as_ref()?, &shared.memory)));
+            twins.try_for_each(|(twin, memory)| twin.fetch(gl, &self.queue, memory))
+        })?;
+        objects.iter().for_each(|shared| shared.acquired.set(true));
+        Ok(Acquired { session: self, objects: objects.to_vec(), caller: Location::caller() })
+    }
+}
+
+impl Acquired<'_> {
+    /// Runs `kernel` over a global `size` of one to three sides, and waits for it.
+    ///
+    /// The arguments are checked against the kernel's parameters. Its own code is not: like any
+    /// OpenCL kernel, it must stay inside its buffers.
+    #[track_caller]
+    pub fn run(&self, kernel: &Kernel, size: &[usize], arguments: &[&dyn Argument]) -> Result<()> {
+        located(|| {
+            for shared in arguments.iter().filter_map(|argument| argument.shared()) {
+                self.memory(shared)?;
+            }
+            let values: Vec<_> = arguments.iter().map(|argument| argument.value()).collect();
+            self.session.queue.run(kernel, &values, size)
+        })
+    }
+
+    /// The contents as OpenCL sees them, an image's in its [`layout`](Shared::layout).
+    #[track_caller]
+    pub fn read<T: Pod>(&self, shared: &Shared<'_>) -> Result<Vec<T>> {
+        self.session.read(self.memory(shared)?)
+    }
+
+    /// Replaces the whole contents through OpenCL.
+    #[track_caller]
+    pub fn write<T: Pod>(&self, shared: &Shared<'_>, data: &[T]) -> Result<()> {
+        if shared.access == Access::Read {
+            return Err(Error::invalid(format!("{} was shared for reading only", shared.object)));
+        }
+        self.session.queue.write(self.memory(shared)?, bytemuck::cast_slice(data))
+    }
+
+    /// Releases now, and returns the error that a drop could only log.
+    #[track_caller]
+    pub fn release(mut self) -> Result<()> {
+        self.give_back()
+    }
+
+    #[track_caller]
+    fn memory<'s>(&self, shared: &'s Shared<'_>) -> Result<&'s Memory> {
+        match holds(&self.objects, shared) {
+            true => Ok(&shared.memory),
+            false => {
+                Err(Error::invalid(format!("{} is not among the acquired objects", shared.object)))
+            }
+        }
+    }
+
+    #[track_caller]
+    fn give_back(&mut self) -> Result<()> {
+        let (objects, session) = (std::mem::take(&mut self.objects), self.session);
+        if objects.is_empty() {
+            return Ok(());
+        }
+        objects.iter().for_each(|shared| shared.acquired.set(false));
+        session.gl.run("Acquired::release", |gl| {
+            if session.provider != Provider::Copies {
+                return session.queue.release(&memories(&objects));
+            }
+            let written = objects.iter().filter(|shared| shared.access != Access::Read);
+            let mut twins =
+                written.filter_map(|shared| Some((shared.twin.as_ref()?, &shared.memory)));
+            twins.try_for_each(|(twin, memory)| twin.store(gl, &session.queue, memory))
+        })
+    }
+}
+
+impl Drop for Acquired<'_> {
+    fn drop(&mut self) {
+        if let Err(error) = self.give_back() {
+            log!("ERROR: cannot release shared objects: {}", error.at(self.caller));
+        }
+    }
+}
+
+fn holds(objects: &[&Shared<'_>], shared: &Shared<'_>) -> bool {
+    objects.iter().any(|held| held.raw() == shared.raw())
+}
+
+fn memories<'a>(objects: &[&'a Shared<'a>]) -> Vec<&'a Memory> {
+    objects.iter().map(|shared| &shared.memory).collect()
+}

@@ -1,0 +1,56 @@
+//! What a kernel can be given.
+
+use bytemuck::{Pod, bytes_of};
+use half::f16;
+
+use super::{DeviceBuffer, Shared};
+use crate::sys::cl::Value;
+
+/// A kernel's argument: a [`Shared`] object, a [`DeviceBuffer`], a number, or an array of numbers
+/// for a vector. Samplers and local memory are declared inside the kernel.
+pub trait Argument {
+    #[doc(hidden)]
+    fn value(&self) -> Value<'_>;
+
+    #[doc(hidden)]
+    fn shared(&self) -> Option<&Shared<'_>> {
+        None
+    }
+}
+
+impl Argument for Shared<'_> {
+    fn value(&self) -> Value<'_> {
+        Value::Memory(&self.memory)
+    }
+
+    fn shared(&self) -> Option<&Shared<'_>> {
+        Some(self)
+    }
+}
+
+impl Argument for DeviceBuffer<'_> {
+    fn value(&self) -> Value<'_> {
+        Value::Memory(&self.memory)
+    }
+}
+
+impl<T: Argument + Pod, const N: usize> Argument for [T; N]
+where
+    Self: Pod,
+{
+    fn value(&self) -> Value<'_> {
+        Value::Bytes(bytes_of(self))
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty)*) => {$(
+        impl Argument for $number {
+            fn value(&self) -> Value<'_> {
+                Value::Bytes(bytes_of(self))
+            }
+        }
+    )*};
+}
+
+numbers!(i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64);
