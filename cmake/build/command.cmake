@@ -1,0 +1,1 @@
+clgl_rust_file(bin clgl)

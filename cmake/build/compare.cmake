@@ -1,0 +1,1 @@
+clgl_rust_library(clgl_compare SHARED STATIC)

@@ -1,0 +1,47 @@
+//! The `clgl` command. `docs/command.md` is its manual.
+
+mod devices;
+mod info;
+mod layer;
+mod probe;
+mod process;
+mod run;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The status when the command itself fails, as for `env` and `timeout`.
+const OUR_FAILURE: u8 = 125;
+
+/// Tests OpenCL and OpenGL sharing, with or without a GPU or a display.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Shows the GL contexts and OpenCL devices here, and which formats they can share
+    Info(info::Options),
+    /// Runs a test suite or an application, emulating sharing where the driver has none
+    Run(run::Options),
+    #[command(hide = true, subcommand)]
+    Probe(probe::Question),
+}
+
+/// Writes a line of our own to standard error, which may be closed.
+fn say(text: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "clgl: {text}");
+}
+
+fn main() -> ExitCode {
+    match Arguments::parse().command {
+        Command::Info(options) => info::main(&options),
+        Command::Run(options) => run::main(&options),
+        Command::Probe(question) => question.answer(),
+    }
+}

@@ -1,0 +1,70 @@
+//! Asking the drivers from a process of its own.
+//!
+//! The OpenCL loader reads its layers once, when it starts, and a broken driver may crash or hang.
+
+use std::io::{Write, stdout};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
+
+use clap::Subcommand;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::devices;
+use crate::info::contexts::{self, Profile};
+use crate::info::round_trips;
+use crate::layer::Environment;
+use crate::process::{self, End, Stream};
+
+/// Starts the line with the answer, since drivers print too.
+const MARK: &str = "clgl-answer ";
+
+/// How long a driver has to answer.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// What the hidden `clgl probe` can be asked.
+#[derive(Subcommand)]
+pub enum Question {
+    Devices,
+    Context { profile: Profile },
+    RoundTrips { profile: Profile, platform: usize, device: usize },
+}
+
+impl Question {
+    /// Prints the answer.
+    pub fn answer(self) -> ExitCode {
+        let answer = match self {
+            Self::Devices => devices::list().map(|found| json!(found)),
+            Self::Context { profile } => contexts::describe(profile).map(|found| json!(found)),
+            Self::RoundTrips { profile, platform, device } => {
+                round_trips::all(profile, platform, device).map(|found| json!(found))
+            }
+        };
+        let answer = json!(answer.map_err(|error| error.message().to_owned()));
+        writeln!(stdout(), "\n{MARK}{answer}").map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
+}
+
+/// The answer to `clgl probe QUESTION...` in the given environment.
+pub fn ask<T: DeserializeOwned>(question: &[&str], environment: &Environment) -> Result<T, String> {
+    let failed = |cause: &dyn std::fmt::Display| format!("cannot query the drivers: {cause}");
+    let mut command = Command::new(std::env::current_exe().map_err(|cause| failed(&cause))?);
+    command.arg("probe").args(question).envs(environment.iter().cloned()).stdin(Stdio::null());
+    let mut output = Vec::new();
+    let child =
+        process::Child::spawn(command, Some(PATIENCE), false).map_err(|cause| failed(&cause))?;
+    let end = child.watch(|stream, bytes| {
+        if stream == Stream::Out {
+            output.extend_from_slice(bytes);
+        }
+        true
+    });
+    let end = end.map_err(|cause| failed(&cause))?;
+    if let End::Interrupted(_) = end {
+        std::process::exit(end.status().into());
+    }
+    let output = String::from_utf8_lossy(&output);
+    let answer =
+        output.lines().find_map(|line| line.strip_prefix(MARK)).ok_or_else(|| failed(&end))?;
+    serde_json::from_str::<Result<T, String>>(answer).map_err(|cause| failed(&cause))?
+}

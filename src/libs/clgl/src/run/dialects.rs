@@ -1,0 +1,123 @@
+//! What single lines of each test runner's output mean.
+
+use clgl_report::Outcome;
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c))
+}
+
+/// The test that a line of the CTS harness starts: `NAME...`.
+pub fn cts_start(line: &str) -> Option<&str> {
+    let name = line.strip_suffix("...").filter(|name| is_name(name))?;
+    // Tests print "Skipping..." and the like themselves.
+    let progress = name.starts_with(char::is_uppercase) && name.ends_with("ing");
+    (name.starts_with(|c| c != '.') && !progress).then_some(name)
+}
+
+/// The verdict, if any, that a line of the CTS harness gives to the running test `name`.
+pub fn cts_verdict(line: &str, name: &str) -> Option<Outcome> {
+    let (before, after) = line.split_once(&format!("{name} "))?;
+    // A row of progress dots may come first, but neither a sentence nor more of a name.
+    if before != "Subtest " && before.ends_with(|c: char| c.is_alphanumeric() || " _".contains(c)) {
+        return None;
+    }
+    match after {
+        "passed" => Some(Outcome::Passed),
+        "FAILED" => Some(Outcome::Failed),
+        "test not supported" | "test currently not implemented" => Some(Outcome::Skipped),
+        _ if after.starts_with("skipped (requires") => Some(Outcome::Skipped),
+        _ if after.starts_with("tests is not supported") => Some(Outcome::Skipped),
+        _ => None,
+    }
+}
+
+/// The test that text from Beignet's runner starts, `NAME()`, and the rest of that text.
+pub fn utest_start(line: &str) -> Option<(&str, &str)> {
+    line.split_once("()").filter(|(name, _)| is_name(name))
+}
+
+/// The verdict that ends a line of Beignet's runner.
+pub fn utest_verdict(line: &str) -> Option<Outcome> {
+    match line.rsplit_once(" [")?.1 {
+        "SUCCESS]" => Some(Outcome::Passed),
+        "FAILED]" => Some(Outcome::Failed),
+        "SKIPPED]" => Some(Outcome::Skipped),
+        _ => None,
+    }
+}
+
+/// What our own runner gives as the reason for a failure, where that is no ordinary one.
+pub fn abnormal_end(reason: &str) -> Option<Outcome> {
+    let reason = reason.trim_start_matches("ERROR: ");
+    let ends = [("crashed: ", Outcome::Crashed), ("timed out after ", Outcome::TimedOut)];
+    ends.into_iter().find(|(start, _)| reason.starts_with(start)).map(|(_, outcome)| outcome)
+}
+
+/// A result of CTest: `2/5 Test #2: NAME .....   Passed    0.01 sec`.
+pub fn ctest(line: &str) -> Option<(&str, Outcome, f64)> {
+    let (count, rest) = line.split_once(" Test ")?;
+    count.trim().split_once('/')?.0.parse::<u32>().ok()?;
+    let (rest, seconds) = rest.split_once(": ")?.1.strip_suffix(" sec")?.rsplit_once(' ')?;
+    let (name, verdict) = rest.rsplit_once(" ..")?;
+    let verdict = verdict.trim_start_matches(['.', '*', ' ']);
+    let outcome = match verdict.split([' ', ':']).next()? {
+        "Passed" => Outcome::Passed,
+        "Timeout" => Outcome::TimedOut,
+        "Exception" | "Subprocess" => Outcome::Crashed,
+        _ if verdict.starts_with("Skipped") || verdict.contains("(Disabled)") => Outcome::Skipped,
+        _ => Outcome::Failed,
+    };
+    Some((name, outcome, seconds.parse().ok()?))
+}
+
+/// A result of `cargo test`: `test NAME ... ok`.
+pub fn libtest(line: &str) -> Option<(&str, Outcome)> {
+    let (name, verdict) = line.strip_prefix("test ")?.split_once(" ... ")?;
+    match verdict.split(',').next()? {
+        "ok" => Some((name, Outcome::Passed)),
+        "FAILED" => Some((name, Outcome::Failed)),
+        "ignored" => Some((name, Outcome::Skipped)),
+        _ => None,
+    }
+}
+
+/// A result of GoogleTest: `[       OK ] NAME (3 ms)`. Its closing list has no times.
+pub fn gtest(line: &str) -> Option<(&str, Outcome)> {
+    let (verdict, rest) = line.strip_prefix('[')?.strip_suffix(" ms)")?.split_once("] ")?;
+    let name = rest.split([' ', ',']).next()?;
+    match verdict.trim() {
+        "OK" => Some((name, Outcome::Passed)),
+        "FAILED" => Some((name, Outcome::Failed)),
+        "SKIPPED" => Some((name, Outcome::Skipped)),
+        _ => None,
+    }
+}
+
+/// The format that the CTS's GL tests announce: `Testing image read for GL format A : B`.
+pub fn format_start(line: &str) -> Option<&str> {
+    let format = line.strip_prefix("Testing ")?.split_once(" for ")?.1;
+    format.contains(" : ").then(|| format.trim_start_matches("GL format").trim())
+}
+
+/// The format in a helper's `Warning: Skipping A : B : 16 : 16 : C : D : because ...`.
+pub fn refused_format(line: &str) -> Option<String> {
+    let fields = line.strip_prefix("Warning: Skipping ")?.split(" : ");
+    let fields = fields.take_while(|field| !field.starts_with("because"));
+    Some(fields.filter(|field| field.parse::<i64>().is_err()).collect::<Vec<_>>().join(" : "))
+}
+
+/// Whether a test says that it leaves out a format, or all of itself. It goes on to print "passed".
+pub fn says_skip(line: &str) -> bool {
+    const SKIPS: [&str; 7] = [
+        "Test not run",
+        "Warning: Skipping ",
+        "Skipping...",
+        "Skipping test",
+        "skipping test",
+        "skipping fence sync test",
+        "Skip!",
+    ];
+    const ONE_SIZE_ONLY: [&str; 3] = ["too big", "too large", "limit"];
+    let any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
+    (any(&SKIPS) || line.starts_with("skip!")) && !any(&ONE_SIZE_ONLY)
+}

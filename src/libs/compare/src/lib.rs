@@ -1,0 +1,155 @@
+//! `<clgl/compare.h>`: comparing expected and actual pixels. It needs neither GL nor OpenCL.
+
+#![allow(non_camel_case_types)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+
+use clgl_abi::guard;
+use clgl_helpers::compare::{Cause, Image, Mismatch, Tolerance, compare_labelled};
+use clgl_helpers::{Error, Layout, Result, log};
+
+/// Texels in host memory.
+#[repr(C)]
+pub struct clgl_image {
+    /// The first texel. It needs no alignment.
+    pub data: *const c_void,
+    /// The channels, as for glReadPixels: GL_RGBA, GL_RG_INTEGER, GL_DEPTH_STENCIL and so on.
+    pub format: u32,
+    /// Their type, as for glReadPixels: GL_FLOAT, GL_UNSIGNED_SHORT_5_6_5 and so on.
+    pub r#type: u32,
+    /// Texels in a row.
+    pub width: usize,
+    /// Rows in a slice.
+    pub height: usize,
+    /// Slices or layers; 1 for a 2D image.
+    pub depth: usize,
+    /// Bytes from one row to the next; 0 for no padding.
+    pub row_pitch: usize,
+    /// Bytes from one slice to the next; 0 for no padding.
+    pub slice_pitch: usize,
+}
+
+/// How far a channel may be from the expected value. Whatever the tolerance, a NaN matches every
+/// NaN and no number, an infinity matches only itself, and stencil values must be equal.
+#[repr(C)]
+pub struct clgl_tolerance {
+    /// For float channels: units in the last place of the channel's own type.
+    pub ulps: u32,
+    /// For normalised and integer channels: steps of the stored integer.
+    pub steps: u32,
+}
+
+/// A fault that would turn the expected image into the actual one. Later releases may add more.
+#[repr(C)]
+#[derive(Default)]
+pub enum clgl_cause {
+    /// None was recognised.
+    #[default]
+    CLGL_CAUSE_UNKNOWN = 0,
+    /// Every byte is zero.
+    CLGL_CAUSE_ALL_ZEROS = 1,
+    /// The channels are in another order.
+    CLGL_CAUSE_SWAPPED_CHANNELS = 2,
+    /// The rows are in reverse order.
+    CLGL_CAUSE_FLIPPED_ROWS = 3,
+    /// The rows were written or read with another pitch.
+    CLGL_CAUSE_ROW_PITCH = 4,
+    /// It is the data that CLGL_STRICT=1 puts on another face of a cube map.
+    CLGL_CAUSE_WRONG_CUBE_FACE = 5,
+}
+
+/// How two images differ.
+#[repr(C)]
+#[derive(Default)]
+pub struct clgl_mismatch {
+    /// The number of texels that differ.
+    pub count: usize,
+    /// The lowest x, y and z among them.
+    pub lowest: [usize; 3],
+    /// The highest x, y and z among them.
+    pub highest: [usize; 3],
+    /// The likely cause.
+    pub cause: clgl_cause,
+}
+
+/// Compares two images of one size, format and type.
+///
+/// Returns 0 if they match, 1 if they differ, and -1 if they cannot be compared. Anything but a
+/// match is described on stdout under `label`, and with CLGL_DUMP_DIR set a difference is also
+/// written there as PNG pictures.
+///
+/// # Safety
+/// - `label` is NULL or a string.
+/// - `expected` and `actual` point to images whose `data` is readable for the size that they state.
+/// - `tolerance` is NULL, for an exact comparison, or readable.
+/// - `mismatch` is NULL or writable. It is zeroed unless the result is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clgl_compare(
+    label: *const c_char,
+    expected: *const clgl_image,
+    actual: *const clgl_image,
+    tolerance: *const clgl_tolerance,
+    mismatch: *mut clgl_mismatch,
+) -> c_int {
+    guard("clgl_compare", -1, || {
+        // SAFETY: the caller's promises, one for each pointer.
+        let (label, images, tolerance) = unsafe {
+            let label = if label.is_null() { c"clgl_compare" } else { CStr::from_ptr(label) };
+            (
+                label.to_string_lossy(),
+                (view("expected", expected), view("actual", actual)),
+                tolerance.as_ref(),
+            )
+        };
+        let tolerance =
+            tolerance.map_or(Tolerance::EXACT, |t| Tolerance { ulps: t.ulps, steps: t.steps });
+        let compared =
+            images.0.and_then(|expected| compare_labelled(&label, expected, images.1?, tolerance));
+        let (status, details) = match compared {
+            Ok(None) => (0, clgl_mismatch::default()),
+            Ok(Some(found)) => {
+                log!("ERROR: {label}: {found}");
+                (1, found.into())
+            }
+            Err(error) => {
+                log!("ERROR: {label}: {}", error.message());
+                (-1, clgl_mismatch::default())
+            }
+        };
+        if !mismatch.is_null() {
+            // SAFETY: the caller promises that it is writable.
+            unsafe { mismatch.write(details) };
+        }
+        status
+    })
+}
+
+/// # Safety
+/// `image` is null, or as [`clgl_compare`] requires.
+unsafe fn view<'a>(which: &str, image: *const clgl_image) -> Result<Image<'a>> {
+    // SAFETY: the caller's promise.
+    let Some(image) = unsafe { image.as_ref() }.filter(|image| !image.data.is_null()) else {
+        return Err(Error::invalid(format!("the {which} image or its data is NULL")));
+    };
+    let (layout, size) =
+        (Layout::new(image.format, image.r#type), [image.width, image.height, image.depth]);
+    let pitches = [image.row_pitch, image.slice_pitch];
+    let length = Image::span(layout, size, pitches)?;
+    // SAFETY: the data is readable for the stated size, which `span` keeps within `isize`.
+    let bytes = unsafe { std::slice::from_raw_parts(image.data.cast::<u8>(), length) };
+    Image::with_pitches(layout, size, pitches, bytes)
+}
+
+impl From<Mismatch> for clgl_mismatch {
+    fn from(found: Mismatch) -> Self {
+        let cause = match found.cause {
+            Some(Cause::AllZeros) => clgl_cause::CLGL_CAUSE_ALL_ZEROS,
+            Some(Cause::SwappedChannels(_)) => clgl_cause::CLGL_CAUSE_SWAPPED_CHANNELS,
+            Some(Cause::FlippedRows) => clgl_cause::CLGL_CAUSE_FLIPPED_ROWS,
+            Some(Cause::RowPitch(_)) => clgl_cause::CLGL_CAUSE_ROW_PITCH,
+            Some(Cause::WrongCubeFace(_)) => clgl_cause::CLGL_CAUSE_WRONG_CUBE_FACE,
+            _ => clgl_cause::CLGL_CAUSE_UNKNOWN,
+        };
+        Self { count: found.count, lowest: found.min, highest: found.max, cause }
+    }
+}
