@@ -69,7 +69,20 @@ TEST(depth, kernels_read_and_write_depth_and_leave_the_stencil) {
         EQUAL(clEnqueueReadImage(s.queue, images[0], CL_TRUE, origin, size, 0, 0, found.data(), 0, nullptr, nullptr),
               f.format == GL_DEPTH_STENCIL ? CL_INVALID_OPERATION : CL_SUCCESS);
         OK(clEnqueueReleaseGLObjects(s.queue, 2, images, 0, nullptr, nullptr));
-        glGetTexImage(GL_TEXTURE_2D, 0, f.format, f.type, found.data());
+        GLuint framebuffer, target;
+        OK(clGetGLObjectInfo(images[1], nullptr, &target));
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        const GLenum attachment = f.format == GL_DEPTH_STENCIL ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, target, 0);
+        glReadPixels(0, 0, 3, 1, f.format, f.type, found.data());
         CHECK(found == texels(f.after));
     }
+
+    GLuint renderbuffer;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 3, 1);
+    REFUSED(clCreateFromGLRenderbuffer(s.context, CL_MEM_READ_ONLY, renderbuffer, &code),
+            CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
 }

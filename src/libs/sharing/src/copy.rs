@@ -134,9 +134,14 @@ impl<'a> Command<'a> {
         Ok(())
     }
 
-    pub fn release(mut self, objects: &[Arc<Object>]) -> Result<Span> {
-        let must_wait =
-            !objects.is_empty() && device::offers_gl_event() && self.worker.share.is_gl_current();
+    /// A caller that gives an unfinished wait list and `takes_event` orders things by events, and
+    /// is not kept waiting.
+    pub fn release(mut self, objects: &[Arc<Object>], takes_event: bool) -> Result<Span> {
+        let by_events = takes_event && !self.wait_list.iter().copied().all(driver::has_ended);
+        let must_wait = !objects.is_empty()
+            && !by_events
+            && device::offers_gl_event()
+            && self.worker.share.is_gl_current();
         let patience = if must_wait { self.patience() } else { Patience::None };
         for object in objects {
             match (object.note_release(), &patience) {
@@ -196,7 +201,7 @@ impl<'a> Command<'a> {
 
 fn wait_briefly(event: &Event) {
     let start = Instant::now();
-    while !event.has_ended() && start.elapsed() < BRIEFLY {
+    while !driver::has_ended(event.handle()) && start.elapsed() < BRIEFLY {
         std::thread::sleep(Duration::from_micros(100));
     }
 }

@@ -109,6 +109,11 @@ pub fn flush(queue: Handle) -> Result {
     check(unsafe { next!(clFlush)(queue.raw()) })
 }
 
+pub fn has_ended(event: Handle) -> bool {
+    let state = info::<cl_int>(next!(clGetEventInfo), event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    !state.is_ok_and(|state| state > CL_COMPLETE)
+}
+
 /// One reference to a context. Intel's runtime refuses a context that the application has let go,
 /// and frees its events, whatever still uses them.
 pub struct ContextReference(Handle);
@@ -157,12 +162,6 @@ impl Event {
     /// Hands our reference to the application.
     pub fn into_handle(self) -> Handle {
         std::mem::ManuallyDrop::new(self).0
-    }
-
-    pub fn has_ended(&self) -> bool {
-        let state =
-            info::<cl_int>(next!(clGetEventInfo), self.0, CL_EVENT_COMMAND_EXECUTION_STATUS);
-        !state.is_ok_and(|state| state > CL_COMPLETE)
     }
 
     /// Blocks until the command has ended, and tells whether it succeeded. Its state would not:

@@ -82,7 +82,7 @@ fn enqueue(
         command.acquire(&objects)?
     } else {
         list.iter().for_each(|&mem| drop(FLAGLESS.remove(mem)));
-        command.release(&objects)?
+        command.release(&objects, wanted)?
     };
     Ok(wanted.then(|| events::hand_over(span, kind)))
 }

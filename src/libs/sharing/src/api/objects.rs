@@ -10,10 +10,10 @@ use opencl_sys::*;
 use super::reply::{Reply, StatusOut, created, put, status};
 use crate::context::Context;
 use crate::driver::{self, Handle};
-use crate::gl::{CL_DEPTH_STENCIL, DEPTH_ALONE, Source, kinds};
+use crate::gl::{CL_DEPTH_STENCIL, DEPTH_ALONE, Source, finish_callers_work, kinds};
 use crate::memory;
 use crate::object::Object;
-use crate::report::{Result, check};
+use crate::report::{Refusal, Result, check};
 use crate::table::Table;
 
 /// The shared objects, and the sub-buffers and images that were made on them.
@@ -68,17 +68,31 @@ fn create(
         refuse!(CL_INVALID_VALUE, "flags {flags:#x} are not read-only, write-only or read-write");
     }
     let request = request?;
-    let source = context.worker()?.call(move |gl| Source::inspect(gl, request))?;
-    let shape = source.shape;
-    if shape.kind != CL_MEM_OBJECT_BUFFER {
-        let access = if flags == 0 { CL_MEM_READ_WRITE } else { flags };
-        if !memory::formats(context.handle, access, shape.kind)?.contains(&shape.format) {
+    let worker = context.worker()?;
+    // Programs share what they have only just made, which another context may not see yet.
+    if worker.share.is_gl_current() {
+        finish_callers_work();
+    }
+    let source = worker.call(move |gl| Source::inspect(gl, request))?;
+    let (shape, description) = (source.shape, source.to_string());
+    // Asked first, since some drivers abort on a format that they do not know.
+    let is_known = shape.kind == CL_MEM_OBJECT_BUFFER
+        || memory::formats(context.handle, CL_MEM_READ_ONLY, shape.kind)?.contains(&shape.format);
+    let made = match is_known {
+        true => Object::new(context, flags, source),
+        false => Err(CL_IMAGE_FORMAT_NOT_SUPPORTED.into()),
+    };
+    let object = match made {
+        Ok(object) => Arc::new(object),
+        Err(Refusal { code: CL_IMAGE_FORMAT_NOT_SUPPORTED, .. }) => {
             // Not worth a line otherwise: this is how programs find out which formats there are.
-            trace!("the device lacks the OpenCL format of {source}");
+            trace!("the device lacks the OpenCL format of {description}");
             return Err(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR.into());
         }
-    }
-    let object = Arc::new(Object::new(context, flags, source)?);
+        Err(Refusal { code, .. }) => {
+            refuse!(code, "the device has no room for {description}, of size {:?}", shape.region)
+        }
+    };
     let mem = object.memory.handle;
     if flags == 0 {
         FLAGLESS.enter(mem, Arc::clone(&object));

@@ -76,6 +76,19 @@ impl Source {
                 "{object} is {internal}, which OpenCL lacks"
             );
         };
+        if order == CL_DEPTH_STENCIL && kind == CL_GL_OBJECT_RENDERBUFFER {
+            refuse!(
+                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "only textures can share depth with stencil"
+            );
+        }
+        // GLES reads depth only by extensions. Better to say so now than at the first acquire.
+        if gl.is_gles()
+            && format.layout.is_depth()
+            && transfer::read(gl, object, [1; 3], format.layout, &mut [0; 8]).is_err()
+        {
+            refuse!(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "this GLES cannot read {format} back");
+        }
         let (cl_format, element) = match order {
             CL_DEPTH_STENCIL => (DEPTH_ALONE, size_of::<f32>()),
             _ => ([order, ty], format.layout.image_bytes([1; 3])?),

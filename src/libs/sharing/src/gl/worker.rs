@@ -14,7 +14,7 @@ use clgl_helpers::sys::gl::Gl;
 use opencl_sys::*;
 
 use super::{Binding, Fence, Share, bad_share, glx};
-use crate::driver::{ContextReference, Event, Gate};
+use crate::driver::{self, ContextReference, Event, Gate};
 use crate::report::{Refusal, Result};
 use crate::table::lock;
 
@@ -222,7 +222,7 @@ impl Jobs {
     /// Runs a job if its time has come.
     fn check(&mut self, number: usize) {
         let outcome = self.waiting.get(&number).and_then(|job| match &job.trigger {
-            Trigger::Event(event) => event.has_ended().then(|| event.wait()),
+            Trigger::Event(event) => driver::has_ended(event.handle()).then(|| event.wait()),
             Trigger::Fence(fence) => fence.poll().then_some(Ok(())),
         });
         let Some(outcome) = outcome else { return };
