@@ -1,6 +1,6 @@
 //! Values of an `ExplicitType`: their names, sizes, conversions and text.
 
-use std::ffi::{c_char, c_int, c_uint};
+use std::ffi::{c_char, c_uint};
 use std::ptr::null;
 
 use clgl_helpers::{Error, Result};
@@ -149,7 +149,7 @@ fn to_half(value: f64, mode: c_uint) -> u16 {
 extern "C" fn get_explicit_type_size(explicit_type: c_uint) -> usize {
     // For kBool this is the size of cl_bool, although values are C++'s bool.
     let size = |scalar: Scalar| if scalar.class == Class::Bool { 4 } else { scalar.size };
-    logged("get_explicit_type_size", |_| 0, || Scalar::of(explicit_type).map(size))
+    logged("get_explicit_type_size", 0, || Scalar::of(explicit_type).map(size))
 }
 
 #[unsafe(no_mangle)]
@@ -169,39 +169,35 @@ unsafe extern "C" fn convert_explicit_value(
     half_rounding: c_uint,
     to: c_uint,
 ) {
-    logged(
-        "convert_explicit_value",
-        |_| (),
-        || {
-            let (from, to) = (Scalar::of(from)?, Scalar::of(to)?);
-            // SAFETY: passed on to the caller.
-            let value = unsafe { from.load(input) }?;
-            crate::given(std::ptr::NonNull::new(output), "the output")?;
-            if (from.class, from.size) == (to.class, to.size) {
-                // SAFETY: passed on to the caller. A copy keeps the bits of a NaN.
-                unsafe { output.copy_from(input, to.size) };
-                return Ok(());
+    logged("convert_explicit_value", (), || {
+        let (from, to) = (Scalar::of(from)?, Scalar::of(to)?);
+        // SAFETY: passed on to the caller.
+        let value = unsafe { from.load(input) }?;
+        crate::given(std::ptr::NonNull::new(output), "the output")?;
+        if (from.class, from.size) == (to.class, to.size) {
+            // SAFETY: passed on to the caller. A copy keeps the bits of a NaN.
+            unsafe { output.copy_from(input, to.size) };
+            return Ok(());
+        }
+        // Tests compare the default for a half with a kernel's cast, which truncates.
+        let from_half = (from.class, from.size) == (Class::Float, 2);
+        let rounding = if from_half && rounding == TO_NEAREST { TO_ZERO } else { rounding };
+        let bits = match (to.class, to.size) {
+            (Class::Bool, _) => (value.real() != 0.).into(),
+            (Class::Float, 2) => to_half(value.real(), half_rounding).into(),
+            (Class::Float, 4) => value.single().to_bits().into(),
+            (Class::Float, _) => value.real().to_bits(),
+            _ if saturate && from.class != Class::Bool => {
+                to.saturate(value.integer(rounding)) as u64
             }
-            // Tests compare the default for a half with a kernel's cast, which truncates.
-            let from_half = (from.class, from.size) == (Class::Float, 2);
-            let rounding = if from_half && rounding == TO_NEAREST { TO_ZERO } else { rounding };
-            let bits = match (to.class, to.size) {
-                (Class::Bool, _) => (value.real() != 0.).into(),
-                (Class::Float, 2) => to_half(value.real(), half_rounding).into(),
-                (Class::Float, 4) => value.single().to_bits().into(),
-                (Class::Float, _) => value.real().to_bits(),
-                _ if saturate && from.class != Class::Bool => {
-                    to.saturate(value.integer(rounding)) as u64
-                }
-                // What an x86 cast gives; OpenCL leaves it open.
-                _ if !value.real().is_finite() => i64::MIN as u64,
-                _ => value.integer(rounding) as u64,
-            };
-            // SAFETY: passed on to the caller.
-            unsafe { to.store(bits, output) };
-            Ok(())
-        },
-    );
+            // What an x86 cast gives; OpenCL leaves it open.
+            _ if !value.real().is_finite() => i64::MIN as u64,
+            _ => value.integer(rounding) as u64,
+        };
+        // SAFETY: passed on to the caller.
+        unsafe { to.store(bits, output) };
+        Ok(())
+    });
 }
 
 /// # Safety
@@ -212,22 +208,18 @@ unsafe extern "C" fn print_type_to_string(
     input: *const u8,
     text: *mut c_char,
 ) {
-    logged(
-        "print_type_to_string",
-        |_| (),
-        || {
-            let scalar = Scalar::of(explicit_type)?;
-            // SAFETY: passed on to the caller.
-            let printed = match (unsafe { scalar.load(input) }?, scalar.class, scalar.size) {
-                (Value::Integer(value), Class::Bool, _) => (value != 0).to_string(),
-                (Value::Integer(value), ..) => value.to_string(),
-                (Value::Real(value), _, 8) => format!("{value:?}"),
-                (Value::Real(value), ..) => format!("{value:.6}"),
-            };
-            // SAFETY: passed on to the caller.
-            unsafe { put(&printed, text) }.map(drop)
-        },
-    );
+    logged("print_type_to_string", (), || {
+        let scalar = Scalar::of(explicit_type)?;
+        // SAFETY: passed on to the caller.
+        let printed = match (unsafe { scalar.load(input) }?, scalar.class, scalar.size) {
+            (Value::Integer(value), Class::Bool, _) => (value != 0).to_string(),
+            (Value::Integer(value), ..) => value.to_string(),
+            (Value::Real(value), _, 8) => format!("{value:?}"),
+            (Value::Real(value), ..) => format!("{value:.6}"),
+        };
+        // SAFETY: passed on to the caller.
+        unsafe { put(&printed, text) }.map(drop)
+    });
 }
 
 /// # Safety
@@ -251,16 +243,11 @@ unsafe extern "C" fn clgl_harness_hexadecimal(
     count: usize,
     text: *mut c_char,
 ) -> *const c_char {
-    logged(
-        "GetDataVectorString",
-        |_: c_int| null(),
-        || {
-            // SAFETY: passed on to the caller.
-            let values = unsafe { c_slice(data, size.saturating_mul(count)) }.chunks(size.max(1));
-            let digits =
-                |value: &[u8]| value.iter().rev().map(|byte| format!("{byte:02x}")).collect();
-            // SAFETY: passed on to the caller.
-            unsafe { put(&values.map(digits).collect::<Vec<String>>().join(" "), text) }
-        },
-    )
+    logged("GetDataVectorString", null(), || {
+        // SAFETY: passed on to the caller.
+        let values = unsafe { c_slice(data, size.saturating_mul(count)) }.chunks(size.max(1));
+        let digits = |value: &[u8]| value.iter().rev().map(|byte| format!("{byte:02x}")).collect();
+        // SAFETY: passed on to the caller.
+        unsafe { put(&values.map(digits).collect::<Vec<String>>().join(" "), text) }
+    })
 }

@@ -251,20 +251,16 @@ extern "C" fn print_device_header(device: DeviceArgument) -> c_int {
 
 #[unsafe(export_name = "GetDeviceType")]
 extern "C" fn device_type(device: DeviceArgument) -> cl_device_type {
-    logged("GetDeviceType", |_| !0, || device.get().value(CL_DEVICE_TYPE))
+    logged("GetDeviceType", !0, || device.get().value(CL_DEVICE_TYPE))
 }
 
 #[unsafe(export_name = "GetOpposingDevice")]
 extern "C" fn opposing_device(device: DeviceArgument) -> cl_device_id {
     let device = device.get();
-    logged(
-        "GetOpposingDevice",
-        |_| null_mut(),
-        || {
-            let all = device.platform()?.devices(DeviceType::ALL)?;
-            Ok(all.into_iter().find(|&other| other != device).unwrap_or(device).raw())
-        },
-    )
+    logged("GetOpposingDevice", null_mut(), || {
+        let all = device.platform()?.devices(DeviceType::ALL)?;
+        Ok(all.into_iter().find(|&other| other != device).unwrap_or(device).raw())
+    })
 }
 
 #[unsafe(export_name = "checkDeviceForQueueSupport")]
@@ -272,27 +268,18 @@ extern "C" fn has_queue_property(
     device: DeviceArgument,
     property: cl_command_queue_properties,
 ) -> c_int {
-    logged(
-        "checkDeviceForQueueSupport",
-        |_| 0,
-        || {
-            Ok((device.get().value::<u64>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)? & property != 0)
-                .into())
-        },
-    )
+    logged("checkDeviceForQueueSupport", 0, || {
+        Ok((device.get().value::<u64>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)? & property != 0).into())
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn get_min_alignment(context: ContextArgument) -> usize {
-    logged(
-        "get_min_alignment",
-        |_| 0,
-        || {
-            context.devices()?.into_iter().try_fold(0, |bytes: usize, device| {
-                Ok(bytes.max(device.value::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8))
-            })
-        },
-    )
+    logged("get_min_alignment", 0, || {
+        context.devices()?.into_iter().try_fold(0, |bytes: usize, device| {
+            Ok(bytes.max(device.value::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8))
+        })
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -300,18 +287,14 @@ extern "C" fn get_default_rounding_mode(
     device: DeviceArgument,
     property: cl_device_info,
 ) -> cl_device_fp_config {
-    logged(
-        "get_default_rounding_mode",
-        |_| 0,
-        || {
-            let modes: cl_device_fp_config = device.get().value(property)?;
-            if modes & CL_FP_ROUND_TO_NEAREST != 0 {
-                Ok(CL_FP_ROUND_TO_NEAREST)
-            } else if modes & CL_FP_ROUND_TO_ZERO != 0 && is_embedded(device.get())? {
-                Ok(CL_FP_ROUND_TO_ZERO)
-            } else {
-                Err(Error::invalid("the device lacks the rounding mode that its profile requires"))
-            }
-        },
-    )
+    logged("get_default_rounding_mode", 0, || {
+        let modes: cl_device_fp_config = device.get().value(property)?;
+        if modes & CL_FP_ROUND_TO_NEAREST != 0 {
+            Ok(CL_FP_ROUND_TO_NEAREST)
+        } else if modes & CL_FP_ROUND_TO_ZERO != 0 && is_embedded(device.get())? {
+            Ok(CL_FP_ROUND_TO_ZERO)
+        } else {
+            Err(Error::invalid("the device lacks the rounding mode that its profile requires"))
+        }
+    })
 }

@@ -88,18 +88,12 @@ unsafe extern "C" fn clgl_harness_compare_properties(
     // SAFETY: passed on to the caller.
     let (queried, expected) =
         unsafe { (c_slice(queried, queried_count), c_slice(expected, expected_count)) };
-    logged(
-        "compareProperties",
-        |_| FAIL,
-        || {
-            let well_formed = queried.last().is_none_or(|&end| end == 0 && queried.len() % 2 == 1);
-            if well_formed && queried == expected {
-                return Ok(PASS);
-            }
-            log!(
-                "ERROR: the properties are {queried:x?}; expected pairs that end in 0: {expected:x?}"
-            );
-            Ok(FAIL)
-        },
-    )
+    logged("compareProperties", FAIL, || {
+        let well_formed = queried.last().is_none_or(|&end| end == 0 && queried.len() % 2 == 1);
+        if well_formed && queried == expected {
+            return Ok(PASS);
+        }
+        log!("ERROR: the properties are {queried:x?}; expected pairs that end in 0: {expected:x?}");
+        Ok(FAIL)
+    })
 }

@@ -9,19 +9,15 @@ use clgl_helpers::{Error, Result, log};
 use opencl_sys::*;
 
 use crate::device::{self, ContextArgument, DeviceArgument, Version};
-use crate::{FAIL, PASS, SKIP, given, logged, names};
+use crate::{FAIL, PASS, SKIP, given, logged, names, own_status};
 
 /// 0 if the device has images and `also` holds, else the status that says why not.
 fn support(function: &str, device: DeviceArgument, also: fn(Device) -> Result<bool>) -> c_int {
-    logged(
-        function,
-        |code| code,
-        || {
-            let present =
-                device.get().value::<cl_bool>(CL_DEVICE_IMAGE_SUPPORT)? != 0 && also(device.get())?;
-            Ok(if present { CL_SUCCESS } else { CL_IMAGE_FORMAT_NOT_SUPPORTED })
-        },
-    )
+    own_status(function, || {
+        let present =
+            device.get().value::<cl_bool>(CL_DEVICE_IMAGE_SUPPORT)? != 0 && also(device.get())?;
+        Ok(if present { CL_SUCCESS } else { CL_IMAGE_FORMAT_NOT_SUPPORTED })
+    })
 }
 
 #[unsafe(export_name = "checkForImageSupport")]
@@ -65,43 +61,35 @@ extern "C" fn is_image_format_supported(
     kind: cl_mem_object_type,
     format: Option<&[u32; 2]>,
 ) -> c_int {
-    logged(
-        "is_image_format_supported",
-        |_| 0,
-        || {
-            let (format, get) = (given(format, "the format")?, api::clGetSupportedImageFormats()?);
-            let get = |n, formats, count| {
-                // SAFETY: the context is null or valid, and both calls below pass room for `n` formats.
-                check("clGetSupportedImageFormats", unsafe {
-                    get(context.raw(), flags, kind, n, formats, count)
-                })
-            };
-            let mut count = 0;
-            get(0, null_mut(), &raw mut count)?;
-            let mut formats = vec![[0u32; 2]; count as usize];
-            if count > 0 {
-                get(count, formats.as_mut_ptr().cast(), null_mut())?;
-            }
-            Ok(formats.contains(format).into())
-        },
-    )
+    logged("is_image_format_supported", 0, || {
+        let (format, get) = (given(format, "the format")?, api::clGetSupportedImageFormats()?);
+        let get = |n, formats, count| {
+            // SAFETY: the context is null or valid, and both calls below pass room for `n` formats.
+            check("clGetSupportedImageFormats", unsafe {
+                get(context.raw(), flags, kind, n, formats, count)
+            })
+        };
+        let mut count = 0;
+        get(0, null_mut(), &raw mut count)?;
+        let mut formats = vec![[0u32; 2]; count as usize];
+        if count > 0 {
+            get(count, formats.as_mut_ptr().cast(), null_mut())?;
+        }
+        Ok(formats.contains(format).into())
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn get_pixel_bytes(format: Option<&[u32; 2]>) -> usize {
-    logged(
-        "get_pixel_bytes",
-        |_| 0,
-        || {
-            let &[order, kind] = given(format, "the format")?;
-            let size = match names::channel_type(kind).zip(names::channel_order(order)) {
-                Some((kind, _)) if kind.packed => kind.bytes,
-                Some((kind, order)) => kind.bytes * order.channels,
-                None => {
-                    return Err(Error::invalid(format!("unknown format {order:#x}, {kind:#x}")));
-                }
-            };
-            Ok(size)
-        },
-    )
+    logged("get_pixel_bytes", 0, || {
+        let &[order, kind] = given(format, "the format")?;
+        let size = match names::channel_type(kind).zip(names::channel_order(order)) {
+            Some((kind, _)) if kind.packed => kind.bytes,
+            Some((kind, order)) => kind.bytes * order.channels,
+            None => {
+                return Err(Error::invalid(format!("unknown format {order:#x}, {kind:#x}")));
+            }
+        };
+        Ok(size)
+    })
 }

@@ -29,20 +29,30 @@ extern "C" fn clgl_harness_error() -> *const c_char {
     clgl_runner::ffi::last_error()
 }
 
-/// Runs the body of a `function` that logs an error and returns `on_error` of its OpenCL status.
-fn logged<T>(function: &str, on_error: impl Fn(c_int) -> T, body: impl FnOnce() -> Result<T>) -> T {
+/// Runs the body of an exported `function`. An error is logged, and becomes an OpenCL status.
+fn report<T>(function: &str, body: impl FnOnce() -> Result<T>) -> Result<T, c_int> {
     let invalid = opencl_sys::CL_INVALID_VALUE;
-    clgl_abi::guard(function, on_error(invalid), || {
-        body().unwrap_or_else(|error| {
+    clgl_abi::guard(function, Err(invalid), || {
+        body().map_err(|error| {
             log!("ERROR: {function}: {}", error.message());
-            on_error(if let ErrorKind::Cl { code, .. } = error.kind() { code } else { invalid })
+            if let ErrorKind::Cl { code, .. } = error.kind() { code } else { invalid }
         })
     })
 }
 
-/// Runs the body of a `function` that returns an OpenCL status.
+/// [`report`], for a function that has one value for every error.
+fn logged<T>(function: &str, on_error: T, body: impl FnOnce() -> Result<T>) -> T {
+    report(function, body).unwrap_or(on_error)
+}
+
+/// [`report`], for a function that returns an OpenCL status.
 fn status(function: &str, body: impl FnOnce() -> Result<()>) -> c_int {
-    logged(function, |code| code, || body().map(|()| opencl_sys::CL_SUCCESS))
+    report(function, body).err().unwrap_or(opencl_sys::CL_SUCCESS)
+}
+
+/// [`report`], for a function whose body has statuses of its own.
+fn own_status(function: &str, body: impl FnOnce() -> Result<c_int>) -> c_int {
+    report(function, body).unwrap_or_else(|code| code)
 }
 
 /// The argument that is described as `what`.

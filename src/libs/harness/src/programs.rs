@@ -10,7 +10,7 @@ use clgl_runner::ffi::{c_slice, c_text};
 use opencl_sys::*;
 
 use crate::device::{self, ContextArgument, Version};
-use crate::{given, logged, status};
+use crate::{given, own_status, status};
 
 /// What the conformance suite returns for a program that does not build.
 const BUILD_FAILED: c_int = -1;
@@ -92,14 +92,10 @@ unsafe extern "C" fn build_program_create_kernel_helper(
     options: *const c_char,
 ) -> c_int {
     // SAFETY: passed on to the caller.
-    logged(
-        "build_program_create_kernel_helper",
-        |code| code,
-        || unsafe {
-            let options = c_text(options).unwrap_or_default().to_string_lossy();
-            build(*given(program, "the program's address")?, kernel, (count, lines), name, &options)
-        },
-    )
+    own_status("build_program_create_kernel_helper", || unsafe {
+        let options = c_text(options).unwrap_or_default().to_string_lossy();
+        build(*given(program, "the program's address")?, kernel, (count, lines), name, &options)
+    })
 }
 
 /// # Safety
@@ -115,24 +111,20 @@ unsafe extern "C" fn create_single_kernel_helper(
     options: *const c_char,
 ) -> c_int {
     // SAFETY: passed on to the caller.
-    logged(
-        "create_single_kernel_helper",
-        |code| code,
-        || unsafe {
-            let program = given(program, "the address for the program")?;
-            let online = online_options(context, c_text(options).unwrap_or_default())?;
-            match create_single_kernel_helper_create_program(
-                context,
-                Some(program),
-                count,
-                lines,
-                options,
-            ) {
-                CL_SUCCESS => build(*program, kernel, (count, lines), name, &online),
-                failure => Ok(failure),
-            }
-        },
-    )
+    own_status("create_single_kernel_helper", || unsafe {
+        let program = given(program, "the address for the program")?;
+        let online = online_options(context, c_text(options).unwrap_or_default())?;
+        match create_single_kernel_helper_create_program(
+            context,
+            Some(program),
+            count,
+            lines,
+            options,
+        ) {
+            CL_SUCCESS => build(*program, kernel, (count, lines), name, &online),
+            failure => Ok(failure),
+        }
+    })
 }
 
 /// Prints what the compiler said, for all of the program's devices.

@@ -32,48 +32,42 @@ unsafe extern "C" fn clgl_harness_random_data(
     count: usize,
     output: *mut u8,
 ) {
-    logged(
-        "generate_random_data",
-        |_| (),
-        || {
-            let scalar = Scalar::of(explicit_type)?;
-            // One word is drawn even where no narrow value uses it.
-            let (mut pool, mut pooled) = (source.word(), 32);
-            let mut narrow = |width: usize| {
-                if pooled == 0 {
-                    (pool, pooled) = (source.word(), 32);
-                }
-                let bits = pool & ((1 << width) - 1);
-                (pool, pooled) = (pool >> width, pooled - width);
-                u64::from(bits)
-            };
-            for index in 0..count {
-                let bits = match (scalar.class, scalar.size) {
-                    (Class::Bool, _) => narrow(1),
-                    (Class::Signed, size @ ..4) => {
-                        narrow(8 * size).wrapping_sub((1 << (8 * size - 1)) - 1)
-                    }
-                    (_, size @ ..4) => narrow(8 * size),
-                    (Class::Float, 4) => {
-                        let (t, end) = (
-                            f64::from(source.word()) * (1. / f64::from(u32::MAX)),
-                            f64::from(i32::MAX),
-                        );
-                        (((1. - t) * -end + t * end) as f32).to_bits().into()
-                    }
-                    (Class::Float, _) => {
-                        (source.pair() as i64 as f64 / (1u64 << 32) as f64).to_bits()
-                    }
-                    (_, 4) => source.word().into(),
-                    _ => source.pair(),
-                };
-                let output = given(NonNull::new(output), "the buffer")?.as_ptr();
-                // SAFETY: passed on to the caller.
-                unsafe { scalar.store(bits, output.add(index * scalar.size)) };
+    logged("generate_random_data", (), || {
+        let scalar = Scalar::of(explicit_type)?;
+        // One word is drawn even where no narrow value uses it.
+        let (mut pool, mut pooled) = (source.word(), 32);
+        let mut narrow = |width: usize| {
+            if pooled == 0 {
+                (pool, pooled) = (source.word(), 32);
             }
-            Ok(())
-        },
-    );
+            let bits = pool & ((1 << width) - 1);
+            (pool, pooled) = (pool >> width, pooled - width);
+            u64::from(bits)
+        };
+        for index in 0..count {
+            let bits = match (scalar.class, scalar.size) {
+                (Class::Bool, _) => narrow(1),
+                (Class::Signed, size @ ..4) => {
+                    narrow(8 * size).wrapping_sub((1 << (8 * size - 1)) - 1)
+                }
+                (_, size @ ..4) => narrow(8 * size),
+                (Class::Float, 4) => {
+                    let (t, end) = (
+                        f64::from(source.word()) * (1. / f64::from(u32::MAX)),
+                        f64::from(i32::MAX),
+                    );
+                    (((1. - t) * -end + t * end) as f32).to_bits().into()
+                }
+                (Class::Float, _) => (source.pair() as i64 as f64 / (1u64 << 32) as f64).to_bits(),
+                (_, 4) => source.word().into(),
+                _ => source.pair(),
+            };
+            let output = given(NonNull::new(output), "the buffer")?.as_ptr();
+            // SAFETY: passed on to the caller.
+            unsafe { scalar.store(bits, output.add(index * scalar.size)) };
+        }
+        Ok(())
+    });
 }
 
 #[unsafe(no_mangle)]

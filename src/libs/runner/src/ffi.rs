@@ -18,13 +18,14 @@ pub fn attempt<T>(function: &str, on_error: T, body: impl FnOnce() -> Result<T>)
     let result = clgl_abi::guard(function, None, || Some(body()))
         .unwrap_or_else(|| Err(Error::unavailable(format!("internal error in {function}"))));
     let message = |error: &Error| CString::new(error.message().replace('\0', " ")).ok();
-    ERROR.set(result.as_ref().err().and_then(message));
+    // An exit handler may call after the thread's variables are gone.
+    let _ = ERROR.try_with(|kept| kept.replace(result.as_ref().err().and_then(message)));
     result.unwrap_or(on_error)
 }
 
 /// The error of this thread's last [`attempt`], or null. It lasts until the next one.
 pub fn last_error() -> *const c_char {
-    ERROR.with_borrow(|error| error.as_deref().map_or(null(), CStr::as_ptr))
+    ERROR.try_with(|kept| kept.borrow().as_deref().map_or(null(), CStr::as_ptr)).unwrap_or(null())
 }
 
 /// A C string, unless the pointer is null.

@@ -97,7 +97,7 @@ unsafe extern "C" fn clgl_utest_release_kernel(
     // SAFETY: passed on to the caller.
     unsafe { release(api::clReleaseKernel(), std::mem::replace(kernel, null_mut())) };
     if let Some(program) = program {
-        ORIGIN.set(None);
+        let _ = ORIGIN.try_with(RefCell::take);
         // SAFETY: passed on to the caller.
         unsafe { release(api::clReleaseProgram(), std::mem::replace(program, null_mut())) };
     }
