@@ -7,7 +7,7 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/CLGLHelpersConfigVersion
 install(DIRECTORY "${CLGL_STAGE}/" DESTINATION . USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include DESTINATION .)
 install(DIRECTORY cmake/targets DESTINATION lib/cmake/CLGLHelpers)
-install(FILES cmake/CLGLHelpersConfig.cmake cmake/Targets.cmake
+install(FILES cmake/Adopt.cmake cmake/CLGLHelpersConfig.cmake cmake/Targets.cmake
     "${PROJECT_BINARY_DIR}/CLGLHelpersConfigVersion.cmake" DESTINATION lib/cmake/CLGLHelpers)
 install(FILES LICENSE DESTINATION share/doc/clgl-helpers)
 

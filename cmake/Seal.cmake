@@ -18,6 +18,8 @@ file(STRINGS "${SCRATCH}/public.txt" roots)
 list(TRANSFORM roots PREPEND "--undefined=")
 
 run("${LD}" -r --gc-sections --force-group-allocation ${roots} "${RAW}" -o ${name}.o)
+# Suites define gluCheckExtension themselves on some systems, and then theirs must win.
 run("${OBJCOPY}" --keep-global-symbols=public.txt --strip-unneeded
+    --weaken-symbol=gluCheckExtension --weaken-symbol=_Z17gluCheckExtensionPKhS0_
     --remove-section=.llvmbc --remove-section=.llvmcmd ${name}.o)
 run("${AR}" rcs "${SEALED}" ${name}.o)

@@ -3,13 +3,16 @@
 use gl::types::GLenum;
 
 use crate::format::{Element, Format, name};
-use crate::{log, settings};
+use crate::{compare, log, settings};
 
 /// How many texels of each image `CLGL_LOG=debug` lists. `CLGL_DUMP_DIR` shows them all.
 const LISTED_TEXELS: usize = 1024;
 
 /// Reports an image that `call` has moved to or from `target`.
 pub fn image(call: &str, target: GLenum, format: Format, size: [usize; 3], bytes: &[u8]) {
+    if settings::dump_dir().is_some() {
+        compare::dump(&format!("{call} {} {format}", name(target)), format.layout, size, bytes);
+    }
     if settings::debug() {
         let [width, height, depth] = size;
         log!(

@@ -78,6 +78,11 @@ impl Layout {
         ORDERS.iter().any(|row| row.1 == Some(self.format))
     }
 
+    /// Whether values are normalised to -1 to 1.
+    pub fn is_signed_normalized(self) -> bool {
+        matches!(self.ty, gl::BYTE | gl::SHORT) && !self.is_integer()
+    }
+
     /// Whether it holds depth, with or without stencil.
     pub fn is_depth(self) -> bool {
         matches!(self.format, gl::DEPTH_COMPONENT | gl::DEPTH_STENCIL)

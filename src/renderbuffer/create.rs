@@ -119,7 +119,7 @@ pub fn create_random(
     transfer::write(gl, Object::Renderbuffer(made.renderbuffer.name()), size, layout, image)?;
 
     let witness = Witness::take(image, layout);
-    read_bound(gl, request, image)?;
+    read_bound(gl, request, made.renderbuffer.name(), image)?;
     witness.check(gl, image)?;
     Ok((made, data))
 }
@@ -132,22 +132,26 @@ pub fn attach_and_read(
     renderbuffer: GLuint,
 ) -> Result<Block> {
     let length = request.format.layout.image_bytes(request.sides())?;
-    transfer::describe(gl, Object::Renderbuffer(renderbuffer))?.check_holds(request.sides())?;
     let binding = attach(gl, framebuffer, request.attachment, renderbuffer)?;
     let mut block = Block::new(length)?;
-    read_bound(gl, request, &mut block)?;
+    read_bound(gl, request, renderbuffer, &mut block)?;
     binding.keep();
     Ok(block)
 }
 
-fn read_bound(gl: Gl, request: &Request, out: &mut [u8]) -> Result<()> {
+/// Reads through the framebuffer that is bound, where that is faithful: it saves making another.
+fn read_bound(gl: Gl, request: &Request, name: GLuint, out: &mut [u8]) -> Result<()> {
     let mut state = State::new(gl);
     if gl.since(0, 30)
         && (gl::COLOR_ATTACHMENT0..=gl::COLOR_ATTACHMENT31).contains(&request.attachment)
     {
         state.set(Setting::ReadBuffer, request.attachment)?;
     }
-    read_attachment(gl, request.size, request.format.layout, out)?;
+    let layout = request.format.layout;
+    match layout.is_signed_normalized() {
+        true => transfer::read(gl, Object::Renderbuffer(name), request.sides(), layout, out),
+        false => read_attachment(gl, request.size, layout, out),
+    }?;
     trace::image("glReadPixels", gl::RENDERBUFFER, request.format, request.sides(), out);
     Ok(())
 }

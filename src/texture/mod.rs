@@ -157,6 +157,12 @@ impl Texture {
                 _ => Order::Plain,
             };
             let recipe = Recipe::natural(desc.format.layout, order);
+            if desc.target == gl::TEXTURE_BUFFER {
+                // Its buffer takes the image alone, since all that is in there counts as texels.
+                let data = recipe.draw(recipe.length(desc.size, desc.format.layout)?, random)?;
+                let pixels = Pixels::in_block(desc.size, desc.format.layout, data)?;
+                return Ok((Self::holding(gl, context, desc, Some(pixels.bytes()))?, pixels));
+            }
             let (made, data) = create::create_random(gl, &desc.request()?, recipe, random, true)?;
             let pixels = Pixels::in_block(
                 desc.size,

@@ -1,6 +1,6 @@
 //! From GL to host memory.
 
-use gl::types::GLenum;
+use gl::types::{GLenum, GLint, GLuint};
 
 use super::draw::{Output, draw_texture};
 use super::framebuffer::{Scratch, attachment_for, staging_texture};
@@ -39,40 +39,46 @@ pub fn read(
         {
             Pack::new(gl)?.read_level(target, level, layout, out)
         }
-        // Mesa clamps what it reads from a signed normalised attachment, so that goes through a texture.
-        Object::Renderbuffer(name)
-            if gl.since(43, 32)
-                && !layout.is_integer()
-                && matches!(layout.ty, gl::BYTE | gl::SHORT) =>
-        {
-            let Some(format) =
-                describe(gl, object)?.format.filter(|format| format.layout.ty == layout.ty)
-            else {
-                return read_layers(gl, object, size, layout, out);
-            };
-            let (texture, copy) = staging_texture(gl, [size[0], size[1]], format, None)?;
-            let (width, height) = (size[0] as i32, size[1] as i32);
-            gl.copy_image_sub_data(
-                name,
-                gl::RENDERBUFFER,
-                0,
-                0,
-                0,
-                0,
-                texture.name(),
-                gl::TEXTURE_2D,
-                0,
-                0,
-                0,
-                0,
-                width,
-                height,
-                1,
-            )?;
-            read(gl, copy, size, layout, out)
+        Object::Renderbuffer(name) if layout.is_signed_normalized() && gl.since(43, 32) => {
+            read_signed_renderbuffer(gl, name, size, layout, out)
         }
         _ => read_layers(gl, object, size, layout, out),
     }
+}
+
+/// Mesa clamps what it reads from a signed normalised attachment, so that goes through a texture.
+fn read_signed_renderbuffer(
+    gl: Gl,
+    name: GLuint,
+    size: [usize; 3],
+    layout: Layout,
+    out: &mut [u8],
+) -> Result<()> {
+    let object = Object::Renderbuffer(name);
+    let Some(format) = describe(gl, object)?.format.filter(|own| own.layout.is_signed_normalized())
+    else {
+        return read_layers(gl, object, size, layout, out);
+    };
+    let (texture, copy) = staging_texture(gl, [size[0], size[1]], format, None)?;
+    let (to, [width, height, _]) = (texture.name(), size.map(|side| side as GLint));
+    gl.copy_image_sub_data(
+        name,
+        gl::RENDERBUFFER,
+        0,
+        0,
+        0,
+        0,
+        to,
+        gl::TEXTURE_2D,
+        0,
+        0,
+        0,
+        0,
+        width,
+        height,
+        1,
+    )?;
+    read(gl, copy, size, layout, out)
 }
 
 fn read_layers(
@@ -89,7 +95,7 @@ fn read_layers(
     for (layer, out) in out.chunks_exact_mut(out.len() / depth).enumerate() {
         match framebuffer.attach(attachment_for(layout), object, layer) {
             // Mesa clamps what it reads from a signed normalised attachment to 0 and above.
-            _ if can_be_sampled && matches!(layout.ty, gl::BYTE | gl::SHORT) => {
+            _ if can_be_sampled && layout.is_signed_normalized() => {
                 read_by_sampling(gl, object, layer, [width, height], layout, out)
             }
             Err(error)

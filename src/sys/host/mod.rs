@@ -110,19 +110,21 @@ impl HostGenerator {
         })
     }
 
-    /// Makes halves as the host's `convert_float_to_half` does now, if it has one.
+    /// Makes halves by `rounding` rather than to nearest.
     #[doc(hidden)]
-    pub fn round_as_host(&mut self) {
-        // The CTS's conversion ends the process unless its mode is 1 (nearest even) or 4 (toward zero).
-        // SAFETY: the variable is the CTS's enum, which is the size of an `int`.
-        let usable = elf::rounding_mode()
-            .is_none_or(|mode| matches!(unsafe { mode.read_volatile() }, 1 | 4));
-        if let Some(convert) =
-            elf::cxx_float_to_half().or(elf::c_float_to_half()).filter(|_| usable)
-        {
-            self.rounding = Rounding::of(convert);
-        }
+    pub fn with_rounding(self, rounding: Rounding) -> Self {
+        Self { rounding, ..self }
     }
+}
+
+/// How the host's `convert_float_to_half` rounds now; to nearest if it has none.
+pub fn half_rounding() -> Rounding {
+    // The CTS's conversion ends the process unless its mode is 1 (nearest even) or 4 (toward zero).
+    // SAFETY: the variable is the CTS's enum, which is the size of an `int`.
+    let usable =
+        elf::rounding_mode().is_none_or(|mode| matches!(unsafe { mode.read_volatile() }, 1 | 4));
+    let convert = elf::cxx_float_to_half().or(elf::c_float_to_half()).filter(|_| usable);
+    convert.map_or(Rounding::NearestEven, Rounding::of)
 }
 
 impl Random for HostGenerator {

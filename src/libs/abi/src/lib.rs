@@ -1,5 +1,26 @@
-//! What the C libraries have in common. It exports no symbol itself.
+//! What the C libraries have in common. It exports no symbol itself: the files in `../exports` do,
+//! compiled into each library with that library's [`Flavour`].
 
+mod call;
+pub mod data;
+pub mod extension;
 mod guard;
+pub mod names;
+pub mod renderbuffers;
+pub mod textures;
+pub mod types;
 
+pub use call::report;
+pub use clgl_twin::cxx_twin;
 pub use guard::guard;
+
+/// Which of the original helper libraries is being replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// The GLES helpers, built without `GLES3`.
+    Gles2,
+    /// The GLES helpers, built with it.
+    Gles3,
+    /// The desktop helpers.
+    Desktop,
+}

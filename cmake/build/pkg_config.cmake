@@ -1,0 +1,12 @@
+function(_clgl_pkg_config name description cflags libs)
+    configure_file("${PROJECT_SOURCE_DIR}/cmake/library.pc.in" "${CLGL_STAGE}/lib/pkgconfig/clgl_${name}.pc" @ONLY)
+endfunction()
+
+_clgl_pkg_config(gles2 "The OpenCL CTS's GLES helpers" "" "-lclgl_gles2")
+_clgl_pkg_config(gles3 "The OpenCL CTS's GLES helpers, as built with GLES3" "-DGLES3" "-lclgl_gles3")
+_clgl_pkg_config(gl "The OpenCL CTS's desktop GL helpers" "" "-lclgl_gl")
+_clgl_pkg_config(random "The OpenCL CTS's generator" "" "-lclgl_random")
+_clgl_pkg_config(compare "Comparison of expected and actual pixels" "" "-lclgl_compare")
+_clgl_pkg_config(headless "A GL context with no display" "" "-lclgl_headless")
+_clgl_pkg_config(headless_gl "GLEnvironment for desktop GL, on EGL" "" "-lclgl_headless_gl -lclgl_headless -ldl")
+_clgl_pkg_config(headless_gles "GLEnvironment for GLES, on EGL" "" "-lclgl_headless_gles -lclgl_headless")

@@ -1,0 +1,127 @@
+//! `libclgl_random`: the CTS harness's generator, for programs that have none.
+
+use clgl_abi::cxx_twin;
+use clgl_abi::types::MTdata;
+use clgl_helpers::{Generator, log};
+
+const TWO_TO_THE_32: f64 = 4_294_967_296.0;
+
+/// A new MT19937 generator. The caller frees it with `free_mtdata`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub extern "C" fn init_genrand(seed: u32) -> MTdata {
+    Box::into_raw(Box::new(Generator::new(seed))).cast()
+}
+
+/// Frees a generator.
+///
+/// # Safety
+/// `d` is from `init_genrand` and is not used again, or is NULL.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn free_mtdata(d: MTdata) {
+    if !d.is_null() {
+        // SAFETY: the caller's promise.
+        drop(unsafe { Box::from_raw(d.cast::<Generator>()) });
+    }
+}
+
+/// `N` draws; zeros, with a message, from NULL.
+///
+/// # Safety
+/// `d` is from `init_genrand` and in no other thread's use, or is NULL.
+#[inline]
+unsafe fn draws<const N: usize>(function: &str, d: MTdata) -> [u32; N] {
+    // SAFETY: the caller's promise.
+    match unsafe { d.cast::<Generator>().as_mut() } {
+        Some(generator) => std::array::from_fn(|_| generator.next_u32()),
+        None => {
+            log!("ERROR: {function}: the MTdata is NULL");
+            [0; N]
+        }
+    }
+}
+
+/// One draw.
+///
+/// # Safety
+/// `d` is from `init_genrand` and in no other thread's use, or is NULL.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_int32(d: MTdata) -> u32 {
+    // SAFETY: the caller's promise.
+    let [draw] = unsafe { draws("genrand_int32", d) };
+    draw
+}
+
+/// Two draws, the first as the high half.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_int64(d: MTdata) -> u64 {
+    // SAFETY: the caller's promise.
+    let [high, low] = unsafe { draws("genrand_int64", d) };
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// One draw, from 0 to 1 with both ends.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_real1(d: MTdata) -> f64 {
+    // SAFETY: the caller's promise.
+    let [draw] = unsafe { draws("genrand_real1", d) };
+    f64::from(draw) * (1.0 / (TWO_TO_THE_32 - 1.0))
+}
+
+/// One draw, from 0 to below 1.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_real2(d: MTdata) -> f64 {
+    // SAFETY: the caller's promise.
+    let [draw] = unsafe { draws("genrand_real2", d) };
+    f64::from(draw) / TWO_TO_THE_32
+}
+
+/// One draw, between 0 and 1 with neither end.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_real3(d: MTdata) -> f64 {
+    // SAFETY: the caller's promise.
+    let [draw] = unsafe { draws("genrand_real3", d) };
+    (f64::from(draw) + 0.5) / TWO_TO_THE_32
+}
+
+/// Two draws, from 0 to below 1 in steps of 2^-53.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_res53(d: MTdata) -> f64 {
+    // SAFETY: the caller's promise.
+    let [high, low] = unsafe { draws("genrand_res53", d) };
+    (u64::from(high >> 5) << 26 | u64::from(low >> 6)) as f64 / (1u64 << 53) as f64
+}
+
+/// The lowest bit of one draw.
+///
+/// # Safety
+/// As for `genrand_int32`.
+#[cxx_twin]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn genrand_bool(d: MTdata) -> bool {
+    // SAFETY: the caller's promise.
+    let [draw] = unsafe { draws("genrand_bool", d) };
+    draw & 1 == 1
+}
