@@ -3,3 +3,11 @@ clgl_rust_library(clgl_utest SHARED)
 clgl_cxx_library(clgl_utest_cxx utest/helper.cpp utest/main.cpp utest/registry.cpp)
 clgl_rust_library(clgl_harness SHARED)
 clgl_rust_library(clgl_gl_errors SHARED)
+
+_clgl_pkg_config(utest "Beignet's test helper and runner" [[-I${includedir}/clgl-utest]]
+    "-lclgl_utest_cxx -lclgl_utest -lOpenCL")
+_clgl_pkg_config(harness "A test harness in the style of the OpenCL CTS's"
+    [[-I${includedir}/clgl-harness -I${includedir}/clgl-harness/harness]]
+    "-lclgl_harness -lclgl_random -lOpenCL")
+_clgl_pkg_config(gl_errors "What TensorFlow Lite's checked GL calls need"
+    [[-I${includedir}/clgl-gl-errors]] "-lclgl_gl_errors -labsl_status")

@@ -13,8 +13,8 @@ endif()
 # utest sets up sharing for a program that has GL loaded, so GL is linked only where it is called.
 set(_clgl_utest_gl "")
 if(CLGL_UTEST_GL_LIBRARY AND CLGL_UTEST_EGL_LIBRARY)
-    set(_clgl_utest_gl -Wl,--push-state,--as-needed
-        "${CLGL_UTEST_GL_LIBRARY}" "${CLGL_UTEST_EGL_LIBRARY}" -Wl,--pop-state)
+    set(_clgl_utest_gl
+        "-Wl,--push-state,--as-needed,${CLGL_UTEST_GL_LIBRARY},${CLGL_UTEST_EGL_LIBRARY},--pop-state")
 endif()
 _clgl_import(_utest_core SHARED FILE lib/libclgl_utest.so.0)
 _clgl_import(utest STATIC FILE lib/libclgl_utest_cxx.a INCLUDE clgl-utest

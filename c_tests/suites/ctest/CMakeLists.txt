@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.19)
+project(Discovery LANGUAGES NONE)
+enable_testing()
+find_package(CLGLHelpers REQUIRED)
+
+function(import name file)
+    add_executable(${name} IMPORTED)
+    set_property(TARGET ${name} PROPERTY IMPORTED_LOCATION "${file}")
+endfunction()
+import(verdicts "${VERDICTS}")
+import(harness "${HARNESS}")
+import(missing "${PROJECT_BINARY_DIR}/not built")
+
+clgl_discover_tests(verdicts SELECT first_* fails skips hangs EXTRA_ARGS --timeout 2)
+clgl_discover_tests(harness TEST_PREFIX cts/ SELECT cpu odd*)
+clgl_discover_tests(missing)
