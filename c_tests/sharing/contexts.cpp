@@ -128,7 +128,7 @@ TEST(contexts, bad_properties_get_their_error_codes) {
         REFUSED(create(bad.properties), bad.creating);
         REFUSED(create_from_type(bad.properties), bad.creating);
         size_t size;
-        EQUAL(clGetGLContextInfoKHR(bad.properties.data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, &size),
+        EQUAL(EXTENSION(clGetGLContextInfoKHR)(bad.properties.data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, &size),
               bad.asking);
     }
 }
@@ -137,7 +137,7 @@ TEST(contexts, context_info_names_the_devices) {
     GlContext gl;
     const Properties properties = gl.properties();
     const auto query = [&](int, cl_uint name, size_t size, void* value, size_t* size_ret) {
-        return clGetGLContextInfoKHR(properties.data(), name, size, value, size_ret);
+        return EXTENSION(clGetGLContextInfoKHR)(properties.data(), name, size, value, size_ret);
     };
     CHECK(info<cl_device_id>(query, 0, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR) == device());
     CHECK(list<cl_device_id>(query, 0, CL_DEVICES_FOR_GL_CONTEXT_KHR).at(0) == device());
@@ -158,7 +158,7 @@ TEST(contexts, a_context_without_gl_cannot_share) {
         REFUSED(clCreateFromGLBuffer(context, CL_MEM_READ_ONLY, buffer, &code), CL_INVALID_CONTEXT);
         REFUSED(clCreateFromGLTexture(context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0, texture, &code), CL_INVALID_CONTEXT);
         REFUSED(clCreateFromGLRenderbuffer(context, CL_MEM_READ_ONLY, 1, &code), CL_INVALID_CONTEXT);
-        REFUSED(clCreateEventFromGLsyncKHR(context, nullptr, &code), CL_INVALID_CONTEXT);
+        REFUSED(EXTENSION(clCreateEventFromGLsyncKHR)(context, nullptr, &code), CL_INVALID_CONTEXT);
         const cl_command_queue queue = MADE(clCreateCommandQueue(context, device(), 0, &code));
         const cl_mem mem = MADE(clCreateBuffer(context, 0, 4, nullptr, &code));
         EQUAL(clEnqueueAcquireGLObjects(queue, 1, &mem, 0, nullptr, nullptr), CL_INVALID_CONTEXT);

@@ -1,4 +1,6 @@
 // Devices that the layer leaves alone, and devices with depth images. See fake_driver.c.
+#include <dlfcn.h>
+
 #include <cstring>
 
 #include "fake_driver.h"
@@ -9,6 +11,11 @@ TEST(off, nothing_is_added) {
     CHECK(lists(device_extensions(), "cl_khr_byte_addressable_store"));
 }
 
+TEST(off, both_kinds_of_loader_find_their_entry_point) {
+    void* layer = dlopen(getenv("OPENCL_LAYERS"), RTLD_LAZY);
+    CHECK(layer && dlsym(layer, "clInitLayer") && dlsym(layer, "clInitLayerWithProperties"));
+}
+
 TEST(native, a_device_with_real_sharing_is_left_alone) {
     const std::string log = logged([] {
         CHECK(lists(device_extensions(), "cl_khr_gl_msaa_sharing"));
@@ -17,7 +24,7 @@ TEST(native, a_device_with_real_sharing_is_left_alone) {
         size_t size;
         REFUSED(clCreateFromGLBuffer(s.context, CL_MEM_READ_ONLY, buffer_of({1}), &code), FAKE_NATIVE_CODE);
         EQUAL(clEnqueueAcquireGLObjects(s.queue, 0, nullptr, 0, nullptr, nullptr), FAKE_NATIVE_CODE);
-        EQUAL(clGetGLContextInfoKHR(s.gl.properties().data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, &size),
+        EQUAL(EXTENSION(clGetGLContextInfoKHR)(s.gl.properties().data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, &size),
               FAKE_NATIVE_CODE);
     });
     EQUAL(count(log, "clgl-sharing"), 0);

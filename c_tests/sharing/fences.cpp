@@ -4,7 +4,7 @@
 #include "fixture.h"
 
 static cl_event event_of(Session& s, GLsync sync) {
-    return s.keep(MADE(clCreateEventFromGLsyncKHR(s.context, cl_GLsync(sync), &code)));
+    return s.keep(MADE(EXTENSION(clCreateEventFromGLsyncKHR)(s.context, cl_GLsync(sync), &code)));
 }
 
 static GLsync fence() { return glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0); }
@@ -30,8 +30,8 @@ TEST(fences, only_a_sync_of_the_share_group_is_taken) {
     const GLsync foreign = fence();
     Session s;
     for (const GLsync sync : {GLsync(), foreign})
-        REFUSED(clCreateEventFromGLsyncKHR(s.context, cl_GLsync(sync), &code), CL_INVALID_GL_OBJECT);
-    REFUSED(clCreateEventFromGLsyncKHR(nullptr, cl_GLsync(foreign), &code), CL_INVALID_CONTEXT);
+        REFUSED(EXTENSION(clCreateEventFromGLsyncKHR)(s.context, cl_GLsync(sync), &code), CL_INVALID_GL_OBJECT);
+    REFUSED(EXTENSION(clCreateEventFromGLsyncKHR)(nullptr, cl_GLsync(foreign), &code), CL_INVALID_CONTEXT);
 }
 
 TEST(fences, only_an_acquire_can_wait_for_one) {

@@ -52,6 +52,8 @@ cl_platform_id platform();
 cl_device_id device();
 std::string device_extensions();
 bool lists(const std::string& extensions, const std::string& name);
+// For the two functions that the Khronos loader does not export.
+#define EXTENSION(name) decltype (&name)(clGetExtensionFunctionAddressForPlatform(platform(), #name))
 bool has_format(cl_context context, cl_image_format format);
 
 // One of each. What `keep` is given is released at the end.

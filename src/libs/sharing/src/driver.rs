@@ -223,6 +223,10 @@ impl Gate {
 
 impl Drop for Gate {
     fn drop(&mut self) {
+        // Intel's runtime crashes on a command that is terminated twice.
+        if self.status < 0 && self.held.as_ref().is_some_and(|held| has_ended(held.0)) {
+            self.status = CL_COMPLETE;
+        }
         // SAFETY: a user event of our own, set once.
         unsafe { next!(clSetUserEventStatus)(self.event.0.raw(), self.status) };
     }

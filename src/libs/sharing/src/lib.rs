@@ -24,7 +24,9 @@ use std::ffi::c_void;
 use std::sync::OnceLock;
 
 use opencl_sys::cl_icd::cl_icd_dispatch;
-use opencl_sys::cl_layer::{CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100, CL_LAYER_NAME};
+use opencl_sys::cl_layer::{
+    CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100, CL_LAYER_NAME, cl_layer_properties,
+};
 use opencl_sys::{CL_INVALID_OPERATION, CL_INVALID_VALUE, cl_int, cl_uint};
 
 use api::reply::{Reply, status};
@@ -60,6 +62,24 @@ pub unsafe extern "C" fn clInitLayer(
     target: *const cl_icd_dispatch,
     entries_ret: *mut cl_uint,
     dispatch_ret: *mut *const cl_icd_dispatch,
+) -> cl_int {
+    // SAFETY: as documented above.
+    unsafe {
+        clInitLayerWithProperties(entries, target, entries_ret, dispatch_ret, std::ptr::null())
+    }
+}
+
+/// The same, for the Khronos loader, which ignores a layer without it. No property is defined.
+///
+/// # Safety
+/// As for [`clInitLayer`].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clInitLayerWithProperties(
+    entries: cl_uint,
+    target: *const cl_icd_dispatch,
+    entries_ret: *mut cl_uint,
+    dispatch_ret: *mut *const cl_icd_dispatch,
+    _properties: *const cl_layer_properties,
 ) -> cl_int {
     static DISPATCH: OnceLock<cl_icd_dispatch> = OnceLock::new();
     status("clInitLayer", || {
