@@ -30,7 +30,7 @@ pub use mismatch::{Mismatch, Texel};
 #[doc(hidden)]
 pub use picture::dump;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, settings};
 use field::Field;
 
 /// How far a channel may be from the expected value.
@@ -117,8 +117,11 @@ pub fn compare_labelled<'a>(
     tolerance: Tolerance,
 ) -> Result<Option<Mismatch>> {
     let pair = Pair::new(expected, actual, tolerance)?;
-    let pictured = |found| Mismatch { pictures: picture::of_mismatch(label, &pair), ..found };
-    Ok(Mismatch::find(&pair).map(pictured))
+    let mut mismatch = Mismatch::find(&pair);
+    if let (Some(mismatch), Some(folder)) = (&mut mismatch, settings::dump_dir()) {
+        mismatch.pictures = picture::of_mismatch(folder, label, &pair);
+    }
+    Ok(mismatch)
 }
 
 /// The assertion for a test: a mismatch is an error that describes it. Under `CLGL_DUMP_DIR` it

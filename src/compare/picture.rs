@@ -38,13 +38,12 @@ pub fn dump(label: &str, layout: Layout, size: [usize; 3], bytes: &[u8]) {
     }
 }
 
-/// Writes the expected, the actual and their difference, if `CLGL_DUMP_DIR` is set.
-pub(super) fn of_mismatch(label: &str, pair: &Pair<'_>) -> Vec<PathBuf> {
+/// Writes the expected, the actual and their difference.
+pub(super) fn of_mismatch(folder: &Path, label: &str, pair: &Pair<'_>) -> Vec<PathBuf> {
     let Pair { expected, actual, .. } = *pair;
-    let Some(folder) = settings::dump_dir().filter(|_| FOR_MISMATCHES.spend(expected.size, 3))
-    else {
+    if !FOR_MISMATCHES.spend(expected.size, 3) {
         return Vec::new();
-    };
+    }
     let palette = Palette::new(&pair.fields, &[expected, actual]);
     let difference = |(a, b)| {
         let [red, green, blue, _] = palette.colour(a);

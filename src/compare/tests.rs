@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::format::{Format, Layout};
+use crate::{Format, Generator, Layout, Random};
 
 const SIZE: [usize; 3] = [5, 4, 2];
 
@@ -132,6 +132,36 @@ fn no_cause_is_invented() {
     assert_eq!(cause_of(|e| [&e[..80], &[0; 80]].concat()), None);
     assert_eq!(cause_of(|e| [&e[..20], &[0; 140]].concat()), None);
     assert_eq!(cause_of(|e| e.chunks(4).flat_map(|t| [t[0], t[0], t[2], t[3]]).collect()), None);
+}
+
+#[test]
+fn the_data_that_strict_mode_puts_on_another_face_is_named() {
+    let face = gl::TEXTURE_CUBE_MAP_NEGATIVE_Z;
+    let (expected, actual) = (Generator::new(1).data::<f32>(36), Generator::new(face).data(36));
+    let found = run(Format::RGBA32F.layout, [3, 3, 1], &expected, &actual).unwrap();
+    assert_eq!(found.cause, Some(Cause::WrongCubeFace(face)));
+}
+
+#[test]
+fn pictures_share_a_scale_and_mark_what_differs() {
+    let image = |data| Image::new(Format::R32F.layout, [1, 1, 3], data).unwrap();
+    let (expected, actual) = (image(&[0.0_f32, 1.0, 5.0]), image(&[0.0, 1e9, f32::NAN]));
+    let folder = std::env::temp_dir().join(format!("clgl-pictures-{}", std::process::id()));
+    let pair = Pair::new(expected, actual, Tolerance::EXACT).unwrap();
+    let decode = |path| {
+        let file = std::io::Cursor::new(std::fs::read(path).unwrap());
+        let mut colours = [[0; 4]; 3];
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        assert_eq!(reader.next_frame(colours.as_flattened_mut()).unwrap().height, 3);
+        colours
+    };
+    let pictures: Vec<_> =
+        picture::of_mismatch(&folder, "x", &pair).into_iter().map(decode).collect();
+    std::fs::remove_dir_all(folder).unwrap();
+    let (grey, red) = (|level| [level, level, level, 255], [255, 0, 0, 255]);
+    assert_eq!(pictures[0], [0, 51, 255].map(grey));
+    assert_eq!(pictures[1], [grey(0), grey(255), [255, 0, 255, 255]]);
+    assert_eq!(pictures[2], [grey(32), red, red]);
 }
 
 #[test]

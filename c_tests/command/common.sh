@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the command's tests share. Each runs in an empty folder, with no display and no layer set.
+set -euo pipefail
+unset DISPLAY WAYLAND_DISPLAY EGL_PLATFORM OPENCL_LAYERS CLGL_SHARING CLGL_LAYER LD_LIBRARY_PATH
+scratch=$(mktemp -d -t 'clgl test.XXXXXX')
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*"
+    tail -n 60 out err
+    exit 1
+}
+
+# exits STATUS COMMAND...: its output is left in the files out and err.
+exits() {
+    local status=0
+    "${@:2}" >out 2>err || status=$?
+    [ "$status" = "$1" ] || fail "status $status, not $1, from ${*:2}"
+}
+
+# has FILE TEXT
+has() { grep -qF -- "$2" "$1" || fail "no '$2' in $1"; }
+
+# json FILE VALUE KEY...: read by a parser that is not ours.
+json() {
+    local path found
+    path=$(IFS=';' && echo "${*:3}")
+    cat >get.cmake <<'END'
+file(READ "${FILE}" text)
+string(JSON value GET "${text}" ${KEYS})
+message("${value}")
+END
+    found=$("$CMAKE" "-DFILE=$1" "-DKEYS=$path" -P get.cmake 2>&1) || fail "$found"
+    [ "$found" = "$2" ] || fail "${*:3} in $1 is '$found', not '$2'"
+}
+
+# A copy of the command with no layer near it, as `cargo install` leaves it.
+lone_command() {
+    mkdir -p alone/bin
+    cp "$CLGL" alone/bin/
+    CLGL=$PWD/alone/bin/clgl
+}
