@@ -1,0 +1,27 @@
+# The mixed suite as a user builds it, and Rust tests against the C ones that they replace.
+get_filename_component(repository ../.. ABSOLUTE)
+add_subdirectory("${repository}/examples/mixed_suite" mixed_suite)
+
+# The example's manifest and versions, so that the two crates share their dependencies' build.
+foreach(file IN ITEMS Cargo.toml Cargo.lock)
+    file(READ "${repository}/examples/mixed_suite/rust/${file}" text)
+    string(REPLACE "ported_tests" "twin_tests" text "${text}")
+    string(REPLACE "../../.." "${repository}" text "${text}")
+    file(CONFIGURE OUTPUT twin/${file} CONTENT "${text}" @ONLY)
+endforeach()
+configure_file(twin.rs twin/src/lib.rs COPYONLY)
+clgl_add_rust_tests(twin_tests "${CMAKE_CURRENT_BINARY_DIR}/twin")
+
+add_executable(rust_twin twin.c)
+target_compile_definitions(rust_twin PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(rust_twin PRIVATE twin_tests CLGLHelpers::gl CLGLHelpers::headless CLGLHelpers::random)
+
+add_test(NAME rust.the_same_seed_gives_the_same_bytes_and_draws COMMAND rust_twin)
+add_test(NAME rust.an_error_or_a_panic_fails_only_its_test COMMAND rust_twin failures)
+set_tests_properties(rust.an_error_or_a_panic_fails_only_its_test PROPERTIES PASS_REGULAR_EXPRESSION
+    "rust_fails: [^\n]*src/lib.rs:[0-9]+.*rust_panics panicked.*the MTdata is NULL.*results -1 -1 -1")
+
+add_test(NAME rust.the_suite_keeps_the_systems_libm COMMAND "${CMAKE_NM}" --defined-only --extern-only
+    "${CMAKE_CURRENT_BINARY_DIR}/libtwin_tests.a")
+set_tests_properties(rust.the_suite_keeps_the_systems_libm PROPERTIES
+    PASS_REGULAR_EXPRESSION " rust_fails" FAIL_REGULAR_EXPRESSION " fmin| fmod")
