@@ -15,7 +15,6 @@ use crate::{log, settings};
 type Colour = [u8; 4];
 
 const NAN: Colour = [255, 0, 255, 255];
-const WRONG: Colour = [255, 0, 0, 255];
 
 /// Mismatches have an allowance of their own, which the helpers' many pictures cannot use up.
 static FOR_HELPERS: Allowance = Allowance::new();
@@ -46,9 +45,14 @@ pub(super) fn of_mismatch(folder: &Path, label: &str, pair: &Pair<'_>) -> Vec<Pa
     }
     let palette = Palette::new(&pair.fields, &[expected, actual]);
     let difference = |(a, b)| {
-        let [red, green, blue, _] = palette.colour(a);
-        let dim = 32 + red / 8 + green / 8 + blue / 8;
-        if pair.texels_match(a, b) { [dim, dim, dim, 255] } else { WRONG }
+        let wanted = palette.colour(a);
+        if pair.texels_match(a, b) {
+            let dim = 32 + wanted[0] / 8 + wanted[1] / 8 + wanted[2] / 8;
+            return [dim, dim, dim, 255];
+        }
+        // Red shows the smallest error, and shading to yellow keeps the shape of a large one.
+        let errors = wanted.into_iter().zip(palette.colour(b)).map(|(a, b)| a.abs_diff(b));
+        [255, errors.max().unwrap_or(0), 0, 255]
     };
     let number = next_number();
     let pictures: [(_, &mut dyn Iterator<Item = Colour>); 3] = [
@@ -109,8 +113,12 @@ impl<'a> Palette<'a> {
     /// The first image sets the scale, so that garbage in the second cannot flatten it.
     fn new(fields: &'a [Field], images: &[Image<'_>]) -> Self {
         let measured = |field: &Field| {
-            let values =
-                images[0].texels().map(|texel| field.value(texel)).filter(|v| v.is_finite());
+            // Red, green and blue share a scale, or hues would shift.
+            let group = fields.iter().filter(|other| {
+                (other.name == 'A') == (field.name == 'A') && other.range().is_none()
+            });
+            let values = group.flat_map(|field| images[0].texels().map(|texel| field.value(texel)));
+            let values = values.filter(|value| value.is_finite());
             values.fold((0.0, 1.0), |(low, high): (f64, f64), v| (low.min(v), high.max(v)))
         };
         let scale = |field: &'a Field| (field, field.range().unwrap_or_else(|| measured(field)));

@@ -158,10 +158,10 @@ fn pictures_share_a_scale_and_mark_what_differs() {
     let pictures: Vec<_> =
         picture::of_mismatch(&folder, "x", &pair).into_iter().map(decode).collect();
     std::fs::remove_dir_all(folder).unwrap();
-    let (grey, red) = (|level| [level, level, level, 255], [255, 0, 0, 255]);
+    let grey = |level| [level, level, level, 255];
     assert_eq!(pictures[0], [0, 51, 255].map(grey));
     assert_eq!(pictures[1], [grey(0), grey(255), [255, 0, 255, 255]]);
-    assert_eq!(pictures[2], [grey(32), red, red]);
+    assert_eq!(pictures[2], [grey(32), [255, 204, 0, 255], [255, 255, 0, 255]]);
 }
 
 #[test]
