@@ -24,7 +24,8 @@ TEST(native, a_device_with_real_sharing_is_left_alone) {
         size_t size;
         REFUSED(clCreateFromGLBuffer(s.context, CL_MEM_READ_ONLY, buffer_of({1}), &code), FAKE_NATIVE_CODE);
         EQUAL(clEnqueueAcquireGLObjects(s.queue, 0, nullptr, 0, nullptr, nullptr), FAKE_NATIVE_CODE);
-        EQUAL(EXTENSION(clGetGLContextInfoKHR)(s.gl.properties().data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, &size),
+        EQUAL(EXTENSION(clGetGLContextInfoKHR)(s.gl.properties().data(), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr,
+                                               &size),
               FAKE_NATIVE_CODE);
     });
     EQUAL(count(log, "clgl-sharing"), 0);

@@ -32,7 +32,8 @@ static cl_int acquire(cl_command_queue queue, cl_uint count, const cl_mem* mems,
     return FAKE_NATIVE_CODE;
 }
 
-static cl_int context_info(const cl_context_properties* list, cl_uint name, size_t size, void* value, size_t* size_ret) {
+static cl_int context_info(const cl_context_properties* list, cl_uint name, size_t size, void* value,
+                           size_t* size_ret) {
     (void)list, (void)name, (void)size, (void)value, (void)size_ret;
     return FAKE_NATIVE_CODE;
 }

@@ -53,8 +53,10 @@ static void check_target(Session& s, const Target& t) {
             image.texels = pattern(width * height * depth * 4, images.size());
             const void* data = image.texels.data();
             if (t.sides == 1) glTexImage1D(image.target, level, GL_RGBA, width, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
-            if (t.sides == 2) glTexImage2D(image.target, level, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
-            if (t.sides == 3) glTexImage3D(image.target, level, GL_RGBA, width, height, depth, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
+            if (t.sides == 2)
+                glTexImage2D(image.target, level, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
+            if (t.sides == 3)
+                glTexImage3D(image.target, level, GL_RGBA, width, height, depth, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
             images.push_back(image);
         }
     }
@@ -63,7 +65,8 @@ static void check_target(Session& s, const Target& t) {
     // An image that strayed into a later one's place would show in that one's turn.
     for (const Image& image : images) {
         const auto share = [&] {
-            const cl_mem mem = MADE(clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, image.target, image.level, texture, &code));
+            const cl_mem mem =
+                MADE(clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, image.target, image.level, texture, &code));
             cl_gl_object_type type;
             GLuint name;
             OK(clGetGLObjectInfo(mem, &type, &name));
@@ -80,8 +83,10 @@ static void check_target(Session& s, const Target& t) {
             for (int layer = 0; is_gles() && layer < image.size[2]; ++layer) {
                 const Bytes slice = read_attached(image.size[0], image.size[1], [&] {
                     const GLenum colour = GL_COLOR_ATTACHMENT0;
-                    if (t.sides == 2) glFramebufferTexture2D(GL_FRAMEBUFFER, colour, image.target, texture, image.level);
-                    else if (is_gles2()) glFramebufferTexture3D(GL_FRAMEBUFFER, colour, image.target, texture, image.level, layer);
+                    if (t.sides == 2)
+                        glFramebufferTexture2D(GL_FRAMEBUFFER, colour, image.target, texture, image.level);
+                    else if (is_gles2())
+                        glFramebufferTexture3D(GL_FRAMEBUFFER, colour, image.target, texture, image.level, layer);
                     else glFramebufferTextureLayer(GL_FRAMEBUFFER, colour, texture, image.level, layer);
                 });
                 texels.insert(texels.end(), slice.begin(), slice.end());
@@ -115,7 +120,9 @@ TEST(images, buffers_and_the_ranges_of_buffer_textures_go_both_ways) {
     const auto part = [](const Bytes& bytes, int from, int to) { return Bytes(&bytes[from], &bytes[to]); };
     const GLuint texture = new_texture(GL_TEXTURE_BUFFER);
     glTexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA8, buffer, 256, 128);
-    const auto share = [&] { return clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_BUFFER, 0, texture, &code); };
+    const auto share = [&] {
+        return clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_BUFFER, 0, texture, &code);
+    };
     round_trip(s, share, part(whole, 256, 384), [&] { return part(bytes_of(buffer), 256, 384); });
     CHECK(part(bytes_of(buffer), 0, 256) == part(whole, 0, 256));
     CHECK(part(bytes_of(buffer), 384, 1000) == part(whole, 384, 1000));
@@ -127,7 +134,9 @@ TEST(images, a_renderbuffer_goes_both_ways) {
     glGenRenderbuffers(1, &renderbuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 5, 3);
-    const auto attach = [=] { glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer); };
+    const auto attach = [=] {
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    };
     const Bytes cleared = read_attached(5, 3, [=] {
         attach();
         glClearColor(0.2f, 0.4f, 0.6f, 0.8f);
@@ -188,7 +197,9 @@ TEST(images, every_format_that_the_device_has_goes_both_ways) {
         const Bytes texels = harmless(5 * 3 * f.bytes, f.internal);
         glTexImage2D(GL_TEXTURE_2D, 0, f.internal, 5, 3, 0, f.format, f.type, texels.data());
         EQUAL(glGetError(), GL_NO_ERROR);
-        const auto share = [&] { return clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture, &code); };
+        const auto share = [&] {
+            return clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture, &code);
+        };
         if (!has_format(s.context, f.cl)) {
             REFUSED(share(), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
             continue;
@@ -234,7 +245,9 @@ TEST(images, renderbuffers_of_every_format_go_both_ways) {
         glCopyImageSubData(texture, GL_TEXTURE_2D, 0, 0, 0, 0, renderbuffer, GL_RENDERBUFFER, 0, 0, 0, 0, 5, 3, 1);
         EQUAL(glGetError(), GL_NO_ERROR);
         const cl_mem witness = s.share_texture(texture, CL_MEM_READ_ONLY);
-        const auto share = [&] { return clCreateFromGLRenderbuffer(s.context, CL_MEM_READ_WRITE, renderbuffer, &code); };
+        const auto share = [&] {
+            return clCreateFromGLRenderbuffer(s.context, CL_MEM_READ_WRITE, renderbuffer, &code);
+        };
         const auto in_gl = [&] {
             glCopyImageSubData(renderbuffer, GL_RENDERBUFFER, 0, 0, 0, 0, texture, GL_TEXTURE_2D, 0, 0, 0, 0, 5, 3, 1);
             s.acquire(witness);

@@ -19,13 +19,14 @@ TEST(misuse, use_without_an_acquire) {
     Session s;
     const cl_mem image = s.share_texture(texture_of(FIRST));
     const cl_kernel paint = s.kernel("paint", image);
-    expect("GL texture 1 (GL_TEXTURE_2D, level 0, GL_RGBA8) is used by clEnqueueNDRangeKernel without being acquired", [&] {
-        s.acquire(image);
-        launch(s, paint);
-        s.release(image);
-        launch(s, paint);
-        launch(s, paint);
-    });
+    expect("GL texture 1 (GL_TEXTURE_2D, level 0, GL_RGBA8) is used by clEnqueueNDRangeKernel without being acquired",
+           [&] {
+               s.acquire(image);
+               launch(s, paint);
+               s.release(image);
+               launch(s, paint);
+               launch(s, paint);
+           });
     expect("is used by clEnqueueReadImage without", [&] { read(s.queue, s.share_texture(texture_of(FIRST))); });
 
     const cl_buffer_region region = {0, 4};
@@ -114,6 +115,19 @@ TEST(misuse, a_flush_copies_nothing_for_a_program_that_releases) {
         CHECK(texels_of(texture) == FIRST);
         s.release(image);
     }
+}
+
+TEST(misuse, a_flush_of_another_queue_does_not_cost_the_release_its_copy) {
+    Session s;
+    const GLuint texture = texture_of(FIRST);
+    const cl_mem image = s.share_texture(texture, 0);
+    s.acquire(image);
+    write_now(s.queue, image, SECOND);
+    OK(clFlush(s.new_queue()));
+    // As if the flush had come too early to see the data.
+    set_texels(texture, FIRST);
+    s.release(image);
+    CHECK(texels_of(texture) == SECOND);
 }
 
 TEST(misuse, a_flush_does_not_wait_for_a_user_event) {

@@ -55,14 +55,16 @@ TEST(threads, eight_threads_without_gl_share_at_once) {
         const cl_command_queue queue = index % 2 ? s.queue : s.new_queue();
         threads.emplace_back([&, index, queue] {
             for (unsigned seed = index; seed < ROUNDS * THREADS; seed += THREADS) {
-                const cl_mem image = MADE(clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, textures[index], &code));
+                const cl_mem image =
+                    MADE(clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, textures[index], &code));
                 cl_event released;
                 OK(clEnqueueAcquireGLObjects(queue, 1, &image, 0, nullptr, nullptr));
                 CHECK(read(queue, image) == pattern(TEXTURE_BYTES, seed));
                 write_now(queue, image, pattern(TEXTURE_BYTES, seed + THREADS));
                 OK(clEnqueueReleaseGLObjects(queue, 1, &image, 0, nullptr, &released));
                 OK(clWaitForEvents(1, &released));
-                EQUAL(info<cl_command_type>(clGetEventInfo, released, CL_EVENT_COMMAND_TYPE), CL_COMMAND_RELEASE_GL_OBJECTS);
+                EQUAL(info<cl_command_type>(clGetEventInfo, released, CL_EVENT_COMMAND_TYPE),
+                      CL_COMMAND_RELEASE_GL_OBJECTS);
                 OK(clReleaseEvent(released));
                 OK(clReleaseMemObject(image));
             }

@@ -165,7 +165,7 @@ impl<'a> Command<'a> {
             for object in objects.iter().filter(|object| object.note_flush()) {
                 // Even in a queue without order, this comes after the kernels.
                 self.link(Event::marker(self.queue, &[])?);
-                self.store_now(object, Change::Seen)?;
+                self.store_now(object, Change::Flushed)?;
             }
         }
         Ok(())

@@ -77,15 +77,14 @@ pub fn gained_extensions(devices: &[Handle]) -> Option<Vec<&'static str>> {
     if !devices.iter().any(|&device| is_emulated(device)) {
         return None;
     }
-    let offered = |device| [true, offers_gl_event(), has_depth_images(device), true].into_iter();
-    let mut names = [SHARING, EVENT, DEPTH, EMULATED].map(Some);
-    for &device in devices {
-        let emulated = is_emulated(device);
-        for (name, offered) in names.iter_mut().zip(offered(device)) {
-            name.take_if(|name| !if emulated { offered } else { has(device, name) });
-        }
-    }
-    Some(names.into_iter().flatten().collect())
+    let offers = |device, name| match name {
+        _ if !is_emulated(device) => has(device, name),
+        EVENT => offers_gl_event(),
+        DEPTH => has_depth_images(device),
+        _ => true,
+    };
+    let names = [SHARING, EVENT, DEPTH, EMULATED].into_iter();
+    Some(names.filter(|name| devices.iter().all(|&device| offers(device, name))).collect())
 }
 
 /// A platform's devices of one type.

@@ -50,6 +50,8 @@ pub enum Change {
     Seen,
     /// It is writable, and commands of extensions pass us by.
     Possible,
+    /// It was written and flushed, and stays acquired.
+    Flushed,
 }
 
 impl Object {
@@ -170,7 +172,8 @@ impl Object {
     /// A download has completed, and no later command has started.
     pub unsafe fn store(&self, gl: Gl, change: Change) -> Result {
         // After an acquire that failed, OpenCL's copy is stale, and must not replace GL's.
-        let valid = self.fetched.swap(false, SeqCst) || change == Change::Seen;
+        let valid =
+            change == Change::Flushed || self.fetched.swap(false, SeqCst) || change == Change::Seen;
         if valid && self.is_intact(gl) {
             trace!("copying {} to GL", self.source);
             // SAFETY: as documented above.

@@ -24,6 +24,8 @@ const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// How many of the oldest jobs are polled each time. The others are, once per longest pause.
 const OLDEST: usize = 4;
+/// What a main thread has: GL drivers compile shaders on the calling thread.
+const STACK: usize = 8 << 20;
 
 thread_local! {
     /// The private context, on a worker's own thread.
@@ -98,8 +100,11 @@ impl Worker {
             }
             Err(refusal) => drop(started.send(Err(refusal))),
         };
-        let thread = (thread::Builder::new().name("clgl-sharing".into()).spawn(body))
-            .map_err(|cause| Refusal::new(CL_OUT_OF_HOST_MEMORY, format!("no thread: {cause}")))?;
+        let thread = (thread::Builder::new()
+            .name("clgl-sharing".into())
+            .stack_size(STACK)
+            .spawn(body))
+        .map_err(|cause| Refusal::new(CL_OUT_OF_HOST_MEMORY, format!("no thread: {cause}")))?;
         let id = thread.thread().id();
         let worker =
             Arc::new(Self { share, messages, backlog, id, thread: Mutex::new(Some(thread)) });
