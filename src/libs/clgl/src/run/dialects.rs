@@ -6,6 +6,13 @@ fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c))
 }
 
+/// Whether a line opens a run of the CTS harness, of its GL suites, or of Beignet's runner.
+pub fn starts_suite(line: &str) -> bool {
+    ["Initializing random seed", "Testing OpenGL ", "platform number "]
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
+}
+
 /// The test that a line of the CTS harness starts: `NAME...`.
 pub fn cts_start(line: &str) -> Option<&str> {
     let name = line.strip_suffix("...").filter(|name| is_name(name))?;
@@ -38,6 +45,9 @@ pub fn utest_start(line: &str) -> Option<(&str, &str)> {
 
 /// The verdict that ends a line of Beignet's runner.
 pub fn utest_verdict(line: &str) -> Option<Outcome> {
+    if line.contains("    Interrupt signal (") {
+        return Some(Outcome::Crashed);
+    }
     match line.rsplit_once(" [")?.1 {
         "SUCCESS]" => Some(Outcome::Passed),
         "FAILED]" => Some(Outcome::Failed),

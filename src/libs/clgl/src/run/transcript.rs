@@ -93,18 +93,22 @@ impl Transcript {
         {
             let outcome =
                 if let End::TimedOut(_) = end { Outcome::TimedOut } else { Outcome::Crashed };
-            while !self.running.is_empty() {
-                self.close(0, outcome).message = format!("{end} before its verdict");
-            }
+            self.abandon(outcome, end);
         }
         self.findings.tail = String::from_utf8_lossy(self.remarks.output.make_contiguous()).into();
         self.findings
     }
 
+    fn abandon(&mut self, outcome: Outcome, why: impl std::fmt::Display) {
+        while !self.running.is_empty() {
+            self.close(0, outcome).message = format!("{why} before its verdict");
+        }
+    }
+
     fn end_line(&mut self, stream: Stream) {
         let bytes = take(&mut self.partial[stream as usize]);
-        let plain = strip_ansi_escapes::strip(&bytes);
-        let line = String::from_utf8_lossy(&plain);
+        let plain = bytes.contains(&0x1b).then(|| strip_ansi_escapes::strip(&bytes));
+        let line = String::from_utf8_lossy(plain.as_ref().unwrap_or(&bytes));
         let line = line.trim_end();
         if let Some((_, note)) = line.split_once("clgl-sharing: ") {
             self.findings.emulated |= note.starts_with("emulating");
@@ -141,6 +145,14 @@ impl Transcript {
             case.outcome = dialects::abnormal_end(reason).unwrap_or(case.outcome);
             case.message = reason.into();
             return;
+        }
+        if dialects::starts_suite(line) {
+            // A script has gone on to its next suite, and its own status may hide the crash.
+            if !self.findings.cases.is_empty() || self.findings.device.is_some() {
+                self.abandon(Outcome::Crashed, "its suite ended");
+            }
+            self.running.clear();
+            self.parallel = false;
         }
         self.start(line);
         self.keep(bytes);

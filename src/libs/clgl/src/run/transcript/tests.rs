@@ -69,6 +69,15 @@ fn the_test_that_was_running_takes_the_blame() {
 }
 
 #[test]
+fn a_script_that_goes_on_after_a_crash_does_not_hide_it() {
+    let cts =
+        "Testing OpenGL 2.x\nCompute Device Name = X\na...\nTesting OpenGL 2.x\nb...\nb passed\n";
+    check(cts, End::Exited(0), &[("a", Crashed), ("b", Passed)]);
+    let utest = "a()    Interrupt signal (SIGSEGV) received.\nb()    [SUCCESS]\n";
+    check(utest, End::Exited(0), &[("a", Crashed), ("b", Passed)]);
+}
+
+#[test]
 fn tests_on_several_threads_are_all_counted() {
     let cts = "Spawning worker thread 0\na...\nb...\nb FAILED\nc...\na passed\nc passed\n";
     check(cts, End::Exited(1), &[("b", Failed), ("a", Passed), ("c", Passed)]);
