@@ -43,6 +43,20 @@ pub fn utest_start(line: &str) -> Option<(&str, &str)> {
     line.split_once("()").filter(|(name, _)| is_name(name))
 }
 
+/// All that a line starts: on several threads, `A()B()` and then a verdict. If other words follow,
+/// they and `B()` are the first test's own output.
+pub fn utest_starts(mut line: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    while let Some((name, rest)) = utest_start(line) {
+        names.push(name);
+        line = rest;
+    }
+    if !line.starts_with("    [") {
+        names.truncate(1);
+    }
+    names
+}
+
 /// The verdict that ends a line of Beignet's runner.
 pub fn utest_verdict(line: &str) -> Option<Outcome> {
     if line.contains("    Interrupt signal (") {

@@ -109,15 +109,14 @@ impl Transcript {
         let bytes = take(&mut self.partial[stream as usize]);
         let plain = bytes.contains(&0x1b).then(|| strip_ansi_escapes::strip(&bytes));
         let line = String::from_utf8_lossy(plain.as_ref().unwrap_or(&bytes));
-        let line = line.trim_end();
-        if let Some((_, note)) = line.split_once("clgl-sharing: ") {
-            self.findings.emulated |= note.starts_with("emulating");
-            self.findings.misuses += usize::from(note.starts_with("misuse"));
-        } else if !line.is_empty() {
-            self.read(line, &bytes);
-            return;
+        // Where a runner merges its tests' streams, the layer's notes land in the middle of lines.
+        let (line, note) = line.split_once("clgl-sharing: ").unwrap_or((&line, ""));
+        self.findings.emulated |= note.starts_with("emulating");
+        self.findings.misuses += usize::from(note.starts_with("misuse"));
+        match line.trim_end() {
+            "" => self.keep(&bytes),
+            line => self.read(line, &bytes),
         }
-        self.keep(&bytes);
     }
 
     fn keep(&mut self, bytes: &[u8]) {
@@ -163,7 +162,7 @@ impl Transcript {
         }
     }
 
-    fn start(&mut self, mut line: &str) {
+    fn start(&mut self, line: &str) {
         let mut open = |name: &str, utest| {
             if self.running.is_empty() {
                 self.remarks = Remarks::default();
@@ -175,10 +174,16 @@ impl Transcript {
         if let Some(name) = dialects::cts_start(line) {
             open(name, false);
         }
-        while let Some((name, rest)) = dialects::utest_start(line) {
-            open(name, true);
-            self.parallel |= dialects::utest_start(rest).is_some();
-            line = rest;
+        let names = dialects::utest_starts(line);
+        names.iter().for_each(|name| open(name, true));
+        self.parallel |= names.len() > 1;
+        // Threads can garble a name, and that must not lose a failure.
+        if names.is_empty() && line.ends_with("    [FAILED]") && self.running.is_empty() {
+            self.running.push_back(Running {
+                name: "(unnamed)".into(),
+                started: Instant::now(),
+                utest: true,
+            });
         }
     }
 

@@ -83,14 +83,23 @@ fn tests_on_several_threads_are_all_counted() {
     check(cts, End::Exited(1), &[("b", Failed), ("a", Passed), ("c", Passed)]);
     let utest = "a()b()    [FAILED]\n    why\nc()    [SUCCESS]\n    [SUCCESS]\n";
     check(utest, End::Exited(0), &[("a", Failed), ("b", Passed), ("c", Passed)]);
+    let garbled = "a()b()words    [SUCCESS]\n    [FAILED]\n";
+    check(garbled, End::Exited(0), &[("a", Passed), ("(unnamed)", Failed)]);
 }
 
 #[test]
 fn our_runner_tells_crashes_and_hangs_from_failures() {
-    let text = "a()noise\nmore    [FAILED]\n    line 9\nb()    [FAILED]\n    crashed: signal 11\n\
+    let text = "a()f() ran\ng() too    [FAILED]\n    line 9\nb()    [FAILED]\n    crashed: signal 11\n\
         c()    [SKIPPED]\n    no device\nd...\nERROR: x\nERROR: timed out after 5 s\nd FAILED\n";
     let expected = [("a", Failed), ("b", Crashed), ("c", Skipped), ("d", TimedOut)];
     assert_eq!(check(text, End::Exited(1), &expected).cases[0].message, "line 9");
+}
+
+#[test]
+fn the_layers_notes_are_heard_in_the_middle_of_a_line() {
+    let text = "a()clgl-sharing: emulating\nclgl-sharing: misuse: x\n    [SUCCESS]\n";
+    let found = check(text, End::Exited(0), &[("a", Passed)]);
+    assert_eq!((found.emulated, found.misuses), (true, 1));
 }
 
 #[test]
