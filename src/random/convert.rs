@@ -1,10 +1,14 @@
 //! From a draw to a float or a half, without branches.
 
-/// The draw as a float in 0 to 1. This equals `(float)(draw / 4294967295.0)` for every draw, which
-/// `draw as f32 / 2^32` does not.
+/// The draw as a float in 0 to 1: `(float)(draw / 4294967295.0)`, without doubles, which halve a
+/// vector. That is `draw / 2^32` and a little more. The little decides a tie upward; and for the last
+/// 1024 draws, the rounding to a double makes it a whole one.
 #[inline(always)]
 pub fn unit_float(draw: u32) -> f32 {
-    (f64::from(draw) * (1.0 / 4_294_967_295.0)) as f32
+    let halves_more = i32::from(draw >= 1 << 24) + i32::from(draw > u32::MAX - 1024);
+    let (high, low) = ((draw >> 16) as i32, (draw & 0xffff) as i32 * 2 + halves_more);
+    // Both products are exact, so the sum rounds once.
+    high as f32 * (1.0 / 65536.0) + low as f32 * (1.0 / 8_589_934_592.0)
 }
 
 /// Draws below this give floats under 2^-14, which are exact, and halves that count steps of 2^-24.

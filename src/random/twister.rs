@@ -4,7 +4,6 @@
 /// The words in the state.
 pub const WORDS: usize = 624;
 const OFFSET: usize = 397;
-const GAP: usize = WORDS - OFFSET;
 
 /// The state from a seed.
 pub fn seeded(seed: u32) -> [u32; WORDS] {
@@ -25,20 +24,53 @@ fn mix(this: u32, next: u32, far: u32) -> u32 {
 /// Advances the state by one block.
 #[inline(always)]
 pub fn twist(words: &mut [u32; WORDS]) {
-    // Each long loop covers a whole number of the widest vectors.
-    const FIRST: usize = GAP / 16 * 16;
-    const SECOND: usize = GAP + (OFFSET - 1) / 16 * 16;
-    for range in [0..FIRST, FIRST..GAP] {
-        for i in range {
-            words[i] = mix(words[i], words[i + 1], words[i + OFFSET]);
+    advance::<(), { 2 * WORDS }, 208>(words, &mut [(); WORDS], drop);
+}
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// Fills `out`, a whole number of `LENGTH - WORDS` draws, from the block after `words` on.
+///
+/// The sequence is laid out in a line of `LENGTH` words, where each follows from those 624, 623 and
+/// 227 places before it. So a `STEP` of up to 227 words reads only words that are complete, and is
+/// a loop without dependencies or remainder. Twisting in place gets half the vector width.
+#[inline(always)]
+fn advance<T, const LENGTH: usize, const STEP: usize>(
+    words: &mut [u32; WORDS],
+    out: &mut [T],
+    convert: impl Fn(u32) -> T,
+) {
+    const {
+        assert!(
+            STEP <= WORDS - OFFSET
+                && LENGTH.is_multiple_of(WORDS)
+                && (LENGTH - WORDS).is_multiple_of(STEP)
+        )
+    };
+    let Aligned(line) = &mut Aligned([0; LENGTH]);
+    line[..WORDS].copy_from_slice(words);
+    for out in out.chunks_exact_mut(LENGTH - WORDS) {
+        for (index, out) in out.as_chunks_mut::<STEP>().0.iter_mut().enumerate() {
+            let (before, after) = line[index * STEP..].split_at_mut(WORDS);
+            step(before, &mut after[..STEP], out, &convert);
         }
+        line.copy_within(LENGTH - WORDS.., 0);
     }
-    for range in [GAP..SECOND, SECOND..WORDS - 1] {
-        for i in range {
-            words[i] = mix(words[i], words[i + 1], words[i - GAP]);
-        }
+    words.copy_from_slice(&line[..WORDS]);
+}
+
+#[inline(always)]
+fn step<T, const STEP: usize>(
+    before: &[u32],
+    words: &mut [u32],
+    out: &mut [T; STEP],
+    convert: impl Fn(u32) -> T,
+) {
+    for i in 0..STEP {
+        words[i] = mix(before[i], before[i + 1], before[i + OFFSET]);
+        out[i] = convert(temper(words[i]));
     }
-    words[WORDS - 1] = mix(words[WORDS - 1], words[0], words[OFFSET - 1]);
 }
 
 /// The draw that a word of the state gives.
@@ -63,21 +95,26 @@ pub struct State<'a> {
 impl State<'_> {
     /// Fills `out` with one converted draw each, and leaves the state as that many single draws would.
     #[inline(always)]
-    pub fn fill<T>(&mut self, mut out: &mut [T], convert: impl Fn(u32) -> T) {
-        let mut next = *self.next as usize;
-        let twists = next + out.len() > WORDS;
-        while !out.is_empty() {
-            if next == WORDS {
-                twist(self.words);
-                next = 0;
-            }
-            let count = out.len().min(WORDS - next);
-            let (now, later) = out.split_at_mut(count);
-            emit(&self.words[next..next + count], now, &convert);
-            (out, next) = (later, next + count);
+    pub fn fill<T>(&mut self, out: &mut [T], convert: impl Fn(u32) -> T) {
+        let next = *self.next as usize;
+        let (head, rest) = out.split_at_mut(out.len().min(WORDS - next));
+        emit(&self.words[next..], head, &convert);
+        if rest.is_empty() {
+            *self.next += head.len() as u32;
+            return;
         }
-        *self.next = next as u32;
-        if let Some(cache) = self.cache.as_deref_mut().filter(|_| twists) {
+        // Four blocks are 13 steps of 192 words, which every vector width divides.
+        let (bulk, tail) = rest.split_at_mut(rest.len() / (4 * WORDS) * (4 * WORDS));
+        if !bulk.is_empty() {
+            advance::<T, { 5 * WORDS }, 192>(self.words, bulk, &convert);
+            *self.next = WORDS as u32;
+        }
+        for part in tail.chunks_mut(WORDS) {
+            twist(self.words);
+            emit(self.words, part, &convert);
+            *self.next = part.len() as u32;
+        }
+        if let Some(cache) = self.cache.as_deref_mut() {
             emit(self.words, cache, |draw| draw);
         }
     }

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing, and building the package.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ $target == /* ]] || target=$PWD/$target
+jobs=$(nproc)
+
+# What the build and the demo need, by Debian's and Ubuntu's names.
+# shellcheck disable=SC2034
+basic_packages=(build-essential cmake libegl-dev libegl-mesa0 libgl1-mesa-dri libgles-dev libgl-dev
+    ocl-icd-opencl-dev opencl-headers pocl-opencl-icd)
+
+step() { printf '\n== %s\n' "$*"; }
+
+# need PACKAGE...: installs those that are missing. Without apt, it lists them and goes on.
+need() {
+    if ! command -v cargo >/dev/null; then
+        echo "Rust 1.89 or later is needed: https://rustup.rs" >&2
+        return 1
+    fi
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This system has no apt. Make sure that it has its equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    step "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# install_package PREFIX: builds the package, and installs it there.
+install_package() {
+    step "Building the package"
+    cmake -S "$root" -B "$target/package" -DCLGL_CARGO_TARGET_DIR="$target" --log-level=WARNING
+    cmake --build "$target/package" --parallel "$jobs"
+    rm -rf "$1"
+    cmake --install "$target/package" --prefix "$1" >/dev/null
+}

@@ -1,0 +1,147 @@
+//! Textures, renderbuffers and buffers of the Rust API, on a real GL.
+
+use clgl_helpers::{
+    Buffer, Context, ErrorKind, Face, Format, Generator, Layout, Pixels, Profile, Renderbuffer,
+    RenderbufferDesc, Texture, TextureDesc, format,
+};
+
+/// The colour formats that OpenCL can share and every profile has.
+fn colour_formats() -> impl Iterator<Item = Format> {
+    Format::ALL.iter().copied().filter(|format| {
+        format.cl.is_some() && !format.layout.is_depth() && *format != Format::BGRA
+    })
+}
+
+/// -128 and -127 both stand for -1, and GL may return either.
+fn assert_same(read: &Pixels, written: &Pixels, case: &str) {
+    let element = written.layout().element().unwrap();
+    let lowest = if written.layout().is_signed_normalized() { -element.one() } else { f64::MIN };
+    let values = |pixels: &Pixels| -> Vec<u64> {
+        pixels
+            .bytes()
+            .chunks(element.bytes())
+            .map(|bytes| element.load(bytes).max(lowest).to_bits())
+            .collect()
+    };
+    assert!(values(read) == values(written), "{case}: read {read:?}, wrote {written:?}");
+}
+
+#[test]
+fn every_format_comes_back_from_every_target() {
+    for profile in [Profile::Gles3, Profile::Compatibility, Profile::Core] {
+        let context = Context::new(profile).unwrap();
+        let mut generator = Generator::new(3);
+        for format in colour_formats() {
+            let mut descs = vec![
+                TextureDesc::new_2d(7, 5, format),
+                TextureDesc::cube(Face::NegativeY, 3, format),
+                TextureDesc::array_2d(3, 5, 2, format),
+            ];
+            // A 3D texture's halves are raw bits, and GLES reads them as floats, which does not keep a NaN.
+            if profile != Profile::Gles3 || format.layout.element() != Some(format::Element::F16) {
+                descs.push(TextureDesc::new_3d(3, 2, 5, format));
+            }
+            if profile != Profile::Gles3 {
+                descs.extend([TextureDesc::new_1d(9, format), TextureDesc::array_1d(5, 3, format)]);
+                descs.push(TextureDesc::rectangle(5, 3, format));
+                let has_buffers =
+                    !format.layout.is_signed_normalized() && format != Format::SRGB8_ALPHA8;
+                descs.extend(has_buffers.then_some(TextureDesc::buffer(7, format)));
+            }
+            for desc in descs {
+                let case = format!("{profile}, {format}, {}", format::name(desc.target));
+                let (texture, pixels) =
+                    Texture::random(&context, desc, &mut generator).expect(&case);
+                assert_same(&texture.read().expect(&case), &pixels, &case);
+                let zeros = Texture::new(&context, desc).expect(&case);
+                assert!(zeros.read().unwrap().bytes().iter().all(|&byte| byte == 0), "{case}");
+                zeros.write(&pixels).expect(&case);
+                assert_same(&zeros.read().unwrap(), &pixels, &case);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_renderbuffer_holds_the_data_that_a_texture_gets_from_the_same_seed() {
+    for profile in [Profile::Gles3, Profile::Core] {
+        let context = Context::new(profile).unwrap();
+        for format in colour_formats() {
+            let case = format!("{profile}, {format}");
+            let desc = RenderbufferDesc::new(9, 4, format);
+            let (renderbuffer, pixels) =
+                Renderbuffer::random(&context, desc, &mut Generator::new(5)).expect(&case);
+            let (_, drawn) = Texture::random(
+                &context,
+                TextureDesc::new_2d(9, 4, format),
+                &mut Generator::new(5),
+            )
+            .unwrap();
+            assert_same(&pixels, &drawn, &case);
+            assert_same(&renderbuffer.read().expect(&case), &drawn, &case);
+        }
+    }
+}
+
+#[test]
+fn coarse_and_depth_renderbuffers_are_filled_too() {
+    let context = Context::new(Profile::Core).unwrap();
+    let coarse = [Format::RGBA4, Format::RGB5_A1, Format::RGB565]
+        .map(|stored| Format::new(stored.internal, Format::RGBA8.layout));
+    for format in coarse.into_iter().chain([Format::DEPTH_COMPONENT16, Format::DEPTH24_STENCIL8]) {
+        let desc = RenderbufferDesc::new(8, 8, format);
+        let (renderbuffer, pixels) =
+            Renderbuffer::random(&context, desc, &mut Generator::new(5)).unwrap();
+        assert_eq!(renderbuffer.read().unwrap(), pixels);
+        assert!(pixels.bytes().iter().any(|&byte| byte != pixels.bytes()[0]), "{format}");
+    }
+}
+
+#[test]
+fn objects_stay_with_their_own_context() {
+    let desc = TextureDesc::new_2d(4, 4, Format::RGBA8);
+    let make = |seed| {
+        Texture::random(&Context::new(Profile::Gles3).unwrap(), desc, &mut Generator::new(seed))
+            .unwrap()
+    };
+    let ((first, first_pixels), (second, second_pixels)) = (make(1), make(2));
+    assert_eq!(first.name(), second.name());
+    assert_eq!(first.read().unwrap(), first_pixels);
+    second.context().make_current().unwrap();
+    drop(first);
+    assert_eq!(second.read().unwrap(), second_pixels);
+}
+
+#[test]
+fn an_error_names_the_call_and_the_users_line() {
+    let context = Context::new(Profile::Gles3).unwrap();
+    let refused = Format::new(Format::RGBA8.internal, Layout::new(gl::RGBA, gl::FLOAT));
+    let (outcome, line) = (Texture::new(&context, TextureDesc::new_2d(4, 4, refused)), line!());
+    let error = outcome.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Gl { call: "glTexImage2D", code: gl::INVALID_OPERATION });
+    assert_eq!(
+        error.to_string(),
+        format!("glTexImage2D returned GL_INVALID_OPERATION ({}:{line})", file!())
+    );
+}
+
+#[test]
+fn sizes_and_pixels_that_do_not_fit_are_refused() {
+    let context = Context::new(Profile::Gles3).unwrap();
+    let kind = |width| {
+        Texture::new(&context, TextureDesc::new_2d(width, 1, Format::RGBA8)).unwrap_err().kind()
+    };
+    assert_eq!(kind(1 << 30), ErrorKind::OverLimit);
+    assert_eq!(kind(usize::MAX), ErrorKind::InvalidArgument);
+
+    let small = Pixels::zeros([2, 2, 1], Format::RGBA8.layout).unwrap();
+    let desc = TextureDesc::new_2d(4, 4, Format::RGBA8);
+    assert!(Texture::with_pixels(&context, desc, &small).is_err());
+    assert!(Texture::new(&context, desc).unwrap().write(&small).is_err());
+    assert!(Buffer::new(&context, &[0u8; 3]).unwrap().write(&[0u8; 4]).is_err());
+}
+
+#[test]
+fn a_thread_without_a_context_has_none_to_borrow() {
+    assert_eq!(Context::current().unwrap_err().kind(), ErrorKind::NoContext);
+}
