@@ -21,6 +21,11 @@ add_test(NAME rust.an_error_or_a_panic_fails_only_its_test COMMAND rust_twin fai
 set_tests_properties(rust.an_error_or_a_panic_fails_only_its_test PROPERTIES PASS_REGULAR_EXPRESSION
     "rust_fails: [^\n]*src/lib.rs:[0-9]+.*rust_panics panicked.*the MTdata is NULL.*results -1 -1 -1")
 
+# The C++ and the Rust half each number their pictures from 1.
+add_test(NAME rust.each_test_of_the_mixed_suite_keeps_its_picture COMMAND sh -c
+    [[rm -rf pictures && CLGL_DUMP_DIR=pictures "$0" run "$1" && test "$(ls pictures | wc -l)" = 3]]
+    $<TARGET_FILE:CLGLHelpers::clgl> $<TARGET_FILE:mixed_suite>)
+
 add_test(NAME rust.the_suite_keeps_the_systems_libm COMMAND "${CMAKE_NM}" --defined-only --extern-only
     "${CMAKE_CURRENT_BINARY_DIR}/libtwin_tests.a")
 set_tests_properties(rust.the_suite_keeps_the_systems_libm PROPERTIES

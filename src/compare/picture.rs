@@ -173,7 +173,12 @@ fn save(
     let words = label.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     name.truncate(160);
-    let path = folder.join(format!("{}-{number:04}-{name}.png", std::process::id()));
+    // Each of our libraries in a process counts by itself, and containers reuse process ids.
+    let suffixes = std::iter::once(String::new()).chain((2..).map(|copy| format!(".{copy}")));
+    let mut paths = suffixes.map(|suffix| {
+        folder.join(format!("{}-{number:04}-{name}{suffix}.png", std::process::id()))
+    });
+    let path = paths.find(|path| !path.exists())?;
     let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
     let Err(cause) = file.and_then(|file| encode(file, size, colours)) else { return Some(path) };
     if !allowance.warned.swap(true, Relaxed) {
