@@ -3,7 +3,7 @@
 use clgl_helpers::compare::{Image, Tolerance, compare};
 use clgl_helpers::format::name;
 use clgl_helpers::opencl::{Choice, DeviceType};
-use clgl_helpers::sharing::{Access, Session, Shareable};
+use clgl_helpers::sharing::{Access, Session, Shareable, Shared};
 use clgl_helpers::{
     Context, Error, ErrorKind, Face, Format, Generator, Pixels, Renderbuffer, RenderbufferDesc,
     Result, Texture, TextureDesc,
@@ -103,15 +103,16 @@ fn exchange(
     back: &Pixels,
     read: impl Fn() -> Result<Pixels>,
 ) -> Result<(), (Verdict, Error)> {
-    let shared = cl.share(object, Access::ReadWrite).map_err(|error| match error.kind() {
+    let has_stencil = [Format::DEPTH24_STENCIL8.layout, Format::DEPTH32F_STENCIL8.layout]
+        .contains(&there.layout());
+    let access = if has_stencil { Access::Read } else { Access::ReadWrite };
+    let shared = cl.share(object, access).map_err(|error| match error.kind() {
         ErrorKind::Cl { .. } | ErrorKind::Unavailable => (Verdict::NotInOpencl, error),
         _ => (Verdict::Failed, error),
     })?;
-    let same = |way: &str, expected: &Pixels, actual: &[u8]| {
-        let actual = Image::new(expected.layout(), expected.size(), actual)?;
-        let differ = |found| Err(Error::new(ErrorKind::Mismatch, format!("{way}: {found}")));
-        compare(expected, actual, Tolerance::EXACT)?.map_or(Ok(()), differ)
-    };
+    if has_stencil {
+        return sample_depth(cl, &shared, there).map_err(|error| (Verdict::Failed, error));
+    }
     let both_ways = || {
         // The specification lets a driver share RGBA8 as BGRA.
         let bgra = shared.layout()?.channels() != there.layout().channels();
@@ -120,10 +121,44 @@ fn exchange(
             bytes
         };
         let acquired = cl.acquire(&[&shared])?;
-        same("from GL to OpenCL", there, &reordered(acquired.read(&shared)?))?;
+        same("from GL to OpenCL", there, &reordered(acquired.read(&shared)?), Tolerance::EXACT)?;
         acquired.write(&shared, &reordered(back.bytes().to_vec()))?;
         acquired.release()?;
-        same("from OpenCL to GL", back, read()?.bytes())
+        same("from OpenCL to GL", back, read()?.bytes(), Tolerance::EXACT)
     };
     both_ways().map_err(|error| (Verdict::Failed, error))
+}
+
+/// OpenCL may only read a depth-stencil image, only its depth, and only in a kernel.
+fn sample_depth(cl: &Session, shared: &Shared<'_>, there: &Pixels) -> Result<()> {
+    let size = there.size();
+    let (image, at) = match size[2] {
+        1 => ("image2d_depth_t", "(int2)(x, y)"),
+        _ => ("image2d_array_depth_t", "(int4)(x, y, z, 0)"),
+    };
+    let source = format!(
+        "#pragma OPENCL EXTENSION cl_khr_gl_depth_images : enable
+        kernel void sample(read_only {image} from, global float *to) {{
+            int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+            to[(z * get_global_size(1) + y) * get_global_size(0) + x] = read_imagef(from, {at});
+        }}"
+    );
+    let depths = cl.buffer(&vec![0_f32; size.iter().product()])?;
+    cl.acquire(&[shared])?.run(&cl.kernel(&source, "sample")?, &size, &[shared, &depths])?;
+
+    // The depths go back beside the original stencil values, so that whole texels can be compared.
+    let (mut seen, is_float) = (there.clone(), there.layout() == Format::DEPTH32F_STENCIL8.layout);
+    let texels = seen.values_mut::<u32>()?.chunks_mut(if is_float { 2 } else { 1 });
+    for (texel, depth) in texels.zip(depths.read::<f32>()?) {
+        let steps = (f64::from(depth) * f64::from(0xff_ffff)).round() as u32;
+        texel[0] = if is_float { depth.to_bits() } else { steps << 8 | texel[0] & 0xff };
+    }
+    // Turning 24 bits into a float may round either way.
+    same("from GL to OpenCL", there, seen.bytes(), Tolerance::steps(2))
+}
+
+fn same(way: &str, expected: &Pixels, actual: &[u8], tolerance: Tolerance) -> Result<()> {
+    let actual = Image::new(expected.layout(), expected.size(), actual)?;
+    let differ = |found| Err(Error::new(ErrorKind::Mismatch, format!("{way}: {found}")));
+    compare(expected, actual, tolerance)?.map_or(Ok(()), differ)
 }
