@@ -97,7 +97,6 @@ Floor uploading(GLenum base, Floor upload) {
         glTextureWrapper name;
         glGenTextures(1, &name);
         glBindTexture(base, name);
-        glTexParameteri(base, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         upload();
         glFinish();
     };

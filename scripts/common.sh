@@ -34,11 +34,15 @@ need() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# install_package PREFIX: builds the package, and installs it there.
-install_package() {
+build_package() {
     step "Building the package"
     cmake -S "$root" -B "$target/package" -DCLGL_CARGO_TARGET_DIR="$target" --log-level=WARNING
     cmake --build "$target/package" --parallel "$jobs"
+}
+
+# install_package PREFIX
+install_package() {
+    build_package
     rm -rf "$1"
     cmake --install "$target/package" --prefix "$1" >/dev/null
 }

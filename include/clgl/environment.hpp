@@ -2,7 +2,13 @@
 #ifndef CLGL_ENVIRONMENT_HPP
 #define CLGL_ENVIRONMENT_HPP
 
-#include <CL/cl.h>
+#include <CL/opencl.h>
+
+// Suites count on the original header for these.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vector>
 
 // Suites that are compiled against their own declaration link to ours, so the order of the virtual
 // functions is fixed.

@@ -45,6 +45,7 @@ const BUFFER_TARGET: GLenum = gl::ARRAY_BUFFER;
 impl Object {
     /// Binds it until the result is dropped. A name that GL does not know is an error, and is not
     /// bound, which would create it.
+    #[doc(hidden)]
     pub fn bind(self, gl: Gl) -> Result<State> {
         let (setting, name, exists) = match self {
             Self::Texture { target, name, .. } => {

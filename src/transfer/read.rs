@@ -13,7 +13,7 @@ use crate::{ErrorKind, Result};
 const STRIP_BYTES: usize = 1 << 18;
 
 /// Reads the `size` texels at the origin of `object` into the start of `out`. The caller has made
-/// sure, with [`describe`], that they are there.
+/// sure, with [`describe()`], that they are there.
 pub fn read(
     gl: Gl,
     object: Object,

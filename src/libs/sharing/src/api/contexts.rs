@@ -1,7 +1,6 @@
 //! Contexts and their queues.
 
 use std::ffi::{c_char, c_void};
-use std::ptr::null;
 use std::sync::Arc;
 
 use opencl_sys::*;
@@ -95,9 +94,13 @@ fn create(
         return driver::create(|code| call(None, code));
     }
     let worker = properties.share()?.map(Worker::start).transpose()?;
-    let stripped = properties.without_gl();
-    let stripped = if stripped.len() > 1 { stripped.as_ptr() } else { null() };
-    let handle = driver::create(|code| call(Some(stripped), code))?;
+    let mut stripped = properties.without_gl();
+    if properties.platform().is_none() {
+        // NVIDIA's driver makes no context from a type unless it is told its own platform.
+        let platform = driver::info(next!(clGetDeviceInfo), devices[0], CL_DEVICE_PLATFORM)?;
+        stripped.splice(..0, [CL_CONTEXT_PLATFORM, platform]);
+    }
+    let handle = driver::create(|code| call(Some(stripped.as_ptr()), code))?;
     CONTEXTS.enter(handle, Context::register(handle, properties.whole(), devices, worker));
     Ok(handle)
 }

@@ -1,0 +1,5 @@
+struct GLEnvironment {
+    static GLEnvironment *Instance();
+};
+
+GLEnvironment *GLEnvironment::Instance(void) { return nullptr; }

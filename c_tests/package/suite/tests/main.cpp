@@ -1,0 +1,3 @@
+void describe();
+
+int main() { describe(); }
