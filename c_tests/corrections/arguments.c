@@ -12,14 +12,17 @@ enum { REFUSAL = 0 };
 TEST(negative_and_wrapping_sizes_are_errors) {
     const size_t sides[] = {(size_t)-1, SIZE_MAX / 4 + 5, (size_t)INT32_MAX + 1};
     for (int i = 0; i < 3; i++) {
-        CHECK(refused(make_texture(GL_TEXTURE_2D, sides[i], 4, rgba8), -1) && logged("has a side outside 0 to 2147483647"));
+        CHECK(refused(make_texture(GL_TEXTURE_2D, sides[i], 4, rgba8), -1) &&
+              logged("has a side outside 0 to 2147483647"));
         CHECK(refused(make_texture(GL_TEXTURE_2D, 4, sides[i], rgba8), -1));
     }
     Made made = {NULL, 7, 0, 7};
-    made.data = CreateGLTexture3D(1 << 30, 1 << 30, 1 << 30, 0x806F, TEXTURE_FORMAT(rgba8), &made.name, &made.error, generator, true);
+    made.data = CreateGLTexture3D(1 << 30, 1 << 30, 1 << 30, 0x806F, TEXTURE_FORMAT(rgba8),
+                                  &made.name, &made.error, generator, true);
     CHECK(refused(made, -1) && logged("more than memory can address"));
     CHECK(refused(make_renderbuffer(-4, 4, rgba8), 1701) && logged("-4 x 4"));
-    CHECK(!CreateRandomData(kInt, SIZE_MAX / 4 + 2, generator) && logged("more than memory can address"));
+    CHECK(!CreateRandomData(kInt, SIZE_MAX / 4 + 2, generator) &&
+          logged("more than memory can address"));
     CHECK(!CreateRandomData(kChar, (size_t)-1, generator));
     CHECK(!CreateRandomData(kChar, SIZE_MAX / 4, generator) && logged("cannot allocate"));
     CHECK(no_draws());
@@ -27,9 +30,11 @@ TEST(negative_and_wrapping_sizes_are_errors) {
 
 TEST(a_size_above_the_limit_gets_the_drivers_verdict_without_draws) {
     const size_t side = (size_t)integer(GL_MAX_TEXTURE_SIZE) + 1;
-    CHECK(refused(make_texture(GL_TEXTURE_2D, side, side, rgba8), REFUSAL) && logged("is above GL_MAX_TEXTURE_SIZE, which is"));
+    CHECK(refused(make_texture(GL_TEXTURE_2D, side, side, rgba8), REFUSAL) &&
+          logged("is above GL_MAX_TEXTURE_SIZE, which is"));
     CHECK(refused(make_texture(GL_TEXTURE_2D, 1, side, rgba8), REFUSAL) && logged(REFUSAL_LINE));
-    CHECK(refused(make_renderbuffer(1 << 20, 1, rgba8), 1701) && logged("GL_MAX_RENDERBUFFER_SIZE"));
+    CHECK(refused(make_renderbuffer(1 << 20, 1, rgba8), 1701) &&
+          logged("GL_MAX_RENDERBUFFER_SIZE"));
     CHECK(no_draws());
 }
 
@@ -42,20 +47,26 @@ TEST(unusable_element_types_are_errors) {
         CHECK(!CreateRandomData(types[i], 4, generator) && logged("ExplicitType"));
     }
     const Format narrow = {GL_RGBA32F, GL_RGBA, GL_FLOAT, kUChar};
-    CHECK(refused(make_texture(GL_TEXTURE_2D, 64, 64, narrow), -1) && logged("narrower than GL_FLOAT"));
+    CHECK(refused(make_texture(GL_TEXTURE_2D, 64, 64, narrow), -1) &&
+          logged("narrower than GL_FLOAT"));
     CHECK(refused(make_renderbuffer(64, 64, narrow), -1) && logged("narrower than GL_FLOAT"));
     CHECK(no_draws());
 }
 
 TEST(null_pointers_are_errors) {
     Made made = {NULL, 7, 0, 7};
-    CHECK(!CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), NULL, &made.error, true, generator));
+    CHECK(!CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), NULL, &made.error, true,
+                             generator));
     CHECK(made.error == -1 && logged("NULL"));
-    CHECK(!CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), &made.name, NULL, true, generator));
+    CHECK(!CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), &made.name, NULL, true,
+                             generator));
     CHECK(made.name == 0 && logged("NULL"));
-    made.data = CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), &made.name, &made.error, true, NULL);
+    made.data = CreateGLTexture2D(4, 4, GL_TEXTURE_2D, TEXTURE_FORMAT(rgba8), &made.name,
+                                  &made.error, true, NULL);
     CHECK(refused(made, -1) && logged("MTdata is NULL"));
-    CHECK(CreateGLRenderbufferRaw(4, 4, GL_COLOR_ATTACHMENT0, RAW_FORMAT(rgba8), NULL, &made.name) == -1 && logged("NULL"));
+    CHECK(CreateGLRenderbufferRaw(4, 4, GL_COLOR_ATTACHMENT0, RAW_FORMAT(rgba8), NULL,
+                                  &made.name) == -1 &&
+          logged("NULL"));
     CHECK(!CreateRandomData(kInt, 4, NULL) && logged("MTdata is NULL"));
     DumpGLBuffer(GL_FLOAT, 1, 1, NULL);
     CHECK(logged("buffer is NULL"));
@@ -64,48 +75,60 @@ TEST(null_pointers_are_errors) {
 TEST(a_refused_call_leaves_nothing) {
     const Format unknown = {0x1234, GL_RGBA, GL_UNSIGNED_BYTE, kUChar};
     CHECK(refused(make_texture(GL_TEXTURE_2D, 4, 4, unknown), REFUSAL) && logged(REFUSAL_LINE));
-    CHECK(refused(make_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 4, 5, rgba8), REFUSAL) && logged("GL_INVALID_VALUE"));
-    CHECK(refused(make_texture(GL_BLEND, 4, 4, rgba8), -1) && logged("GL_BLEND is not a texture target"));
+    CHECK(refused(make_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 4, 5, rgba8), REFUSAL) &&
+          logged("GL_INVALID_VALUE"));
+    CHECK(refused(make_texture(GL_BLEND, 4, 4, rgba8), -1) &&
+          logged("GL_BLEND is not a texture target"));
     Made made = {NULL, 7, 0, 7};
-    made.data = CreateGLTexture3D(4, 4, 4, 0x806F, TEXTURE_FORMAT(unknown), &made.name, &made.error, generator, true);
+    made.data = CreateGLTexture3D(4, 4, 4, 0x806F, TEXTURE_FORMAT(unknown), &made.name, &made.error,
+                                  generator, true);
     CHECK(refused(made, REFUSAL) && logged("glTexImage3D returned"));
-    CHECK(refused(make_renderbuffer(4, 4, unknown), 1701) && logged("glRenderbufferStorage returned GL_INVALID_ENUM"));
-    CHECK(refused(make_renderbuffer(0, 0, rgba8), -1) && logged("GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT"));
+    CHECK(refused(make_renderbuffer(4, 4, unknown), 1701) &&
+          logged("glRenderbufferStorage returned GL_INVALID_ENUM"));
+    CHECK(refused(make_renderbuffer(0, 0, rgba8), -1) &&
+          logged("GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT"));
 }
 
 TEST(running_out_of_texture_memory_keeps_its_code) {
     no_texture_memory = true;
-    CHECK(refused(make_texture(GL_TEXTURE_2D, 4, 4, rgba8), REFUSAL ? -2 : 0) && logged("GL_OUT_OF_MEMORY"));
+    CHECK(refused(make_texture(GL_TEXTURE_2D, 4, 4, rgba8), REFUSAL ? -2 : 0) &&
+          logged("GL_OUT_OF_MEMORY"));
     no_texture_memory = false;
 }
 
 TEST(unknown_names_are_not_read) {
     CHECK(!read_texture(GL_TEXTURE_2D, 42, rgba8, 4, 4) && logged("there is no texture 42"));
     CHECK(!read_texture(GL_TEXTURE_2D, 0, rgba8, 4, 4));
-    CHECK(!read_renderbuffer((Made){NULL, 42, 43, 0}, rgba8, 4, 4) && logged("there is no renderbuffer 42"));
+    CHECK(!read_renderbuffer((Made){NULL, 42, 43, 0}, rgba8, 4, 4) &&
+          logged("there is no renderbuffer 42"));
     GLuint empty;
     glGenTextures(1, &empty);
     glBindTexture(GL_TEXTURE_2D, empty);
     CHECK(!read_texture(GL_TEXTURE_2D, empty, rgba8, 4, 4) && logged("no image"));
-    CHECK(!read_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_X, empty, rgba8, 4, 4) && logged("glBindTexture"));
+    CHECK(!read_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_X, empty, rgba8, 4, 4) &&
+          logged("glBindTexture"));
     glDeleteTextures(1, &empty);
 }
 
 TEST(more_than_an_object_holds_is_not_read) {
     Made made = make_renderbuffer(6, 4, rgba8);
-    CHECK(!read_renderbuffer(made, rgba8, 6, 5) && logged("6 x 5 is more than the 6 x 4 that it holds"));
+    CHECK(!read_renderbuffer(made, rgba8, 6, 5) &&
+          logged("6 x 5 is more than the 6 x 4 that it holds"));
     CHECK(!read_renderbuffer(made, rgba8, (size_t)-1, 1));
     destroy(made);
 #ifdef DESKTOP
     GLuint buffer;
     made = (Made){0};
-    made.data = CreateGLTextureBuffer(8, GL_TEXTURE_BUFFER, TEXTURE_FORMAT(rgba8), &made.name, &buffer, &made.error, true, generator);
-    CHECK(!ReadGLTexture(GL_TEXTURE_BUFFER, made.name, buffer, 9, TEXTURE_FORMAT(rgba8), 1, 1) && logged("holds 32"));
+    made.data = CreateGLTextureBuffer(8, GL_TEXTURE_BUFFER, TEXTURE_FORMAT(rgba8), &made.name,
+                                      &buffer, &made.error, true, generator);
+    CHECK(!ReadGLTexture(GL_TEXTURE_BUFFER, made.name, buffer, 9, TEXTURE_FORMAT(rgba8), 1, 1) &&
+          logged("holds 32"));
     CHECK(!ReadGLTexture(GL_TEXTURE_BUFFER, made.name, buffer, -1, TEXTURE_FORMAT(rgba8), 1, 1));
     glDeleteBuffers(1, &buffer);
 #else
     made = make_texture(GL_TEXTURE_2D, 37, 4, rgba8);
-    CHECK(!read_texture(GL_TEXTURE_2D, made.name, rgba8, 38, 4) && logged("38 x 4 is more than the 37 x 4 that it holds"));
+    CHECK(!read_texture(GL_TEXTURE_2D, made.name, rgba8, 38, 4) &&
+          logged("38 x 4 is more than the 37 x 4 that it holds"));
 #endif
     destroy(made);
 }

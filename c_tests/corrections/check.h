@@ -17,9 +17,9 @@
 #include <string.h>
 
 /* Defines a test. It runs with a new context, and fails if it leaves a GL error or a GL object. */
-#define TEST(name)                                                                                 \
-    static void name(void);                                                                        \
-    __attribute__((constructor)) static void add_##name(void) { add_test(#name, name); }           \
+#define TEST(name)                                                                       \
+    static void name(void);                                                              \
+    __attribute__((constructor)) static void add_##name(void) { add_test(#name, name); } \
     static void name(void)
 void add_test(const char *name, void (*run)(void));
 

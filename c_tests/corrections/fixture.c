@@ -9,19 +9,23 @@ const Format rgba8 = {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar};
 #endif
 const Format rgba32f = {GL_RGBA32F, GL_RGBA, GL_FLOAT, kFloat};
 
-bool is_modern(void) { return strncmp((const char *)glGetString(GL_VERSION), "OpenGL ES 2", 11) != 0; }
+bool is_modern(void) {
+    return strncmp((const char *)glGetString(GL_VERSION), "OpenGL ES 2", 11) != 0;
+}
 
 /* The outputs start as rubbish, so that a test sees whether they were set. */
 Made make_texture(GLenum target, size_t width, size_t height, Format format) {
     Made made = {NULL, 777, 0, 777};
-    made.data = CreateGLTexture2D(width, height, target, TEXTURE_FORMAT(format), &made.name, &made.error, true, generator);
+    made.data = CreateGLTexture2D(width, height, target, TEXTURE_FORMAT(format), &made.name,
+                                  &made.error, true, generator);
     return made;
 }
 
 Made make_renderbuffer(int width, int height, Format format) {
     Made made = {NULL, 777, 777, 777};
-    made.data = CreateGLRenderbuffer(width, height, GL_COLOR_ATTACHMENT0, RENDERBUFFER_FORMAT(format), &made.framebuffer,
-                                     &made.name, &made.error, generator, true);
+    made.data =
+        CreateGLRenderbuffer(width, height, GL_COLOR_ATTACHMENT0, RENDERBUFFER_FORMAT(format),
+                             &made.framebuffer, &made.name, &made.error, generator, true);
     return made;
 }
 
@@ -30,7 +34,8 @@ void *read_texture(GLenum target, GLuint name, Format format, size_t width, size
 }
 
 void *read_renderbuffer(Made made, Format format, size_t width, size_t height) {
-    return ReadGLRenderbuffer(made.framebuffer, made.name, GL_COLOR_ATTACHMENT0, RENDERBUFFER_FORMAT(format), width, height);
+    return ReadGLRenderbuffer(made.framebuffer, made.name, GL_COLOR_ATTACHMENT0,
+                              RENDERBUFFER_FORMAT(format), width, height);
 }
 
 void destroy(Made made) {
@@ -40,13 +45,15 @@ void destroy(Made made) {
 }
 
 bool refused(Made made, int error) {
-    return !made.data && made.error == error && made.name == 0 && made.framebuffer == 0 && live_objects() == 0;
+    return !made.data && made.error == error && made.name == 0 && made.framebuffer == 0 &&
+           live_objects() == 0;
 }
 
 bool is_first_data(void *data, ExplicitType element, size_t count) {
     MTdata fresh = init_genrand(SEED);
     void *expected = CreateRandomData(element, count, fresh);
-    bool same = data && memcmp(data, expected, count * GetGLTypeSize(GetGLTypeForExplicitType(element))) == 0;
+    bool same = data && memcmp(data, expected,
+                               count * GetGLTypeSize(GetGLTypeForExplicitType(element))) == 0;
     free(expected);
     free(data);
     free_mtdata(fresh);
@@ -56,17 +63,19 @@ bool is_first_data(void *data, ExplicitType element, size_t count) {
 bool no_draws(void) { return is_first_data(CreateRandomData(kUInt, 1, generator), kUInt, 1); }
 
 /* Drivers count names up from 1, so every one so far is below the next new one of its kind. */
-static int live(void (*generate)(GLsizei, GLuint *), void (*delete)(GLsizei, const GLuint *), GLboolean (*exists)(GLuint)) {
+static int live(void (*generate)(GLsizei, GLuint *), void (*delete)(GLsizei, const GLuint *),
+                GLboolean (*exists)(GLuint)) {
     GLuint next = 0;
     generate(1, &next);
-    delete (1, &next);
+    delete(1, &next);
     int found = 0;
     for (GLuint name = 1; name < next + 64; name++) found += exists(name);
     return found;
 }
 
 int live_objects(void) {
-    return live(glGenTextures, glDeleteTextures, glIsTexture) + live(glGenBuffers, glDeleteBuffers, glIsBuffer) +
+    return live(glGenTextures, glDeleteTextures, glIsTexture) +
+           live(glGenBuffers, glDeleteBuffers, glIsBuffer) +
            live(glGenFramebuffers, glDeleteFramebuffers, glIsFramebuffer) +
            live(glGenRenderbuffers, glDeleteRenderbuffers, glIsRenderbuffer);
 }
@@ -86,18 +95,21 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (!broken_copies) DRIVERS(glDrawArrays)(mode, first, count);
 }
 
-void glBlitFramebuffer(GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLbitfield mask, GLenum filter) {
+void glBlitFramebuffer(GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h,
+                       GLbitfield mask, GLenum filter) {
     if (!broken_copies) DRIVERS(glBlitFramebuffer)(a, b, c, d, e, f, g, h, mask, filter);
 }
 
-void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum order, GLenum type, void *out) {
+void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum order, GLenum type,
+                  void *out) {
     if (!broken_reads) DRIVERS(glReadPixels)(x, y, width, height, order, type, out);
 }
 
-void glTexImage2D(GLenum target, GLint level, GLint internal, GLsizei width, GLsizei height, GLint border, GLenum order,
-                  GLenum type, const void *data) {
+void glTexImage2D(GLenum target, GLint level, GLint internal, GLsizei width, GLsizei height,
+                  GLint border, GLenum order, GLenum type, const void *data) {
     out_of_memory = no_texture_memory;
-    if (!out_of_memory) DRIVERS(glTexImage2D)(target, level, internal, width, height, border, order, type, data);
+    if (!out_of_memory)
+        DRIVERS(glTexImage2D)(target, level, internal, width, height, border, order, type, data);
 }
 
 GLenum glGetError(void) {

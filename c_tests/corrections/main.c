@@ -1,4 +1,5 @@
-/* Runs the tests in the CLGL_PROFILE_ that the first argument gives; with a second, only those whose name holds it. */
+/* Runs the tests in the CLGL_PROFILE_ that the first argument gives; with a second, only those
+ * whose name holds it. */
 #define _POSIX_C_SOURCE 200809L
 #include "check.h"
 
@@ -32,7 +33,8 @@ bool logged(const char *text) {
 }
 
 void fail(const char *file, int line, const char *condition) {
-    fprintf(stderr, "%s:%d: failed: %s\nThe last lines read were: %s\n", file, line, condition, lines);
+    fprintf(stderr, "%s:%d: failed: %s\nThe last lines read were: %s\n", file, line, condition,
+            lines);
     failures++;
 }
 
@@ -43,7 +45,8 @@ int main(int argc, char **argv) {
     int run = 0;
     for (int i = 0; i < count; i++) {
         /* Those that need a setting run only by name. */
-        if (argc > 2 ? !strstr(tests[i].name, argv[2]) : strstr(tests[i].name, "_mode_") != NULL) continue;
+        if (argc > 2 ? !strstr(tests[i].name, argv[2]) : strstr(tests[i].name, "_mode_") != NULL)
+            continue;
         fprintf(stderr, "%s\n", tests[i].name);
         context = clgl_headless_create(profile, 8, 8);
         generator = init_genrand(SEED);

@@ -3,7 +3,8 @@
 
 TEST(strict_mode_gives_the_other_faces_other_data_from_no_more_draws) {
     Made made = make_texture(GL_TEXTURE_CUBE_MAP_NEGATIVE_X, 1, 1, rgba8);
-    for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z; face++) {
+    for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+         face++) {
         void *read = read_texture(face, made.name, rgba8, 1, 1);
         CHECK(read && is_first_data(read, kUChar, 4) == (face == GL_TEXTURE_CUBE_MAP_NEGATIVE_X));
     }
@@ -15,7 +16,8 @@ TEST(strict_mode_gives_the_other_faces_other_data_from_no_more_draws) {
 }
 
 TEST(strict_mode_leaves_only_the_framebuffer_bound) {
-    Made texture = make_texture(GL_TEXTURE_2D, 2, 2, rgba8), renderbuffer = make_renderbuffer(2, 2, rgba8);
+    Made texture = make_texture(GL_TEXTURE_2D, 2, 2, rgba8),
+         renderbuffer = make_renderbuffer(2, 2, rgba8);
     CHECK(integer(GL_TEXTURE_BINDING_2D) == 0 && integer(GL_RENDERBUFFER_BINDING) == 0);
     CHECK(integer(GL_FRAMEBUFFER_BINDING) == (GLint)renderbuffer.framebuffer);
     destroy(texture);
@@ -26,7 +28,9 @@ TEST(debug_mode_traces_calls_and_texels) {
     Made made = make_texture(GL_TEXTURE_2D, 2, 1, rgba8);
     const unsigned char *bytes = made.data;
     char texel[96];
-    snprintf(texel, sizeof texel, " : 2 : 1 : 1 : GL_RGBA : GL_UNSIGNED_BYTE\n[   0] %3d %3d %3d %3d\n", bytes[0], bytes[1], bytes[2], bytes[3]);
+    snprintf(texel, sizeof texel,
+             " : 2 : 1 : 1 : GL_RGBA : GL_UNSIGNED_BYTE\n[   0] %3d %3d %3d %3d\n", bytes[0],
+             bytes[1], bytes[2], bytes[3]);
     CHECK(logged(texel));
     free(read_texture(GL_TEXTURE_2D, made.name, rgba8, 2, 1));
     CHECK(logged(texel));

@@ -22,7 +22,8 @@ static void *ask_for_names(void *first) {
 
 TEST(unknown_names_are_right_side_by_side_and_in_threads) {
     pthread_t threads[4];
-    for (uintptr_t i = 0; i < 4; i++) pthread_create(&threads[i], NULL, ask_for_names, (void *)(0x7000000 + 250 * i));
+    for (uintptr_t i = 0; i < 4; i++)
+        pthread_create(&threads[i], NULL, ask_for_names, (void *)(0x7000000 + 250 * i));
     for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
 }
 
@@ -36,10 +37,13 @@ TEST(real_enums_have_their_registry_names) {
 
 TEST(errors_have_their_names) {
     CHECK(strcmp((const char *)gluErrorString(GL_NO_ERROR), "GL_NO_ERROR") == 0);
-    CHECK(strcmp((const char *)gluErrorString(GL_INVALID_FRAMEBUFFER_OPERATION), "GL_INVALID_FRAMEBUFFER_OPERATION") == 0);
+    CHECK(strcmp((const char *)gluErrorString(GL_INVALID_FRAMEBUFFER_OPERATION),
+                 "GL_INVALID_FRAMEBUFFER_OPERATION") == 0);
 }
 
-TEST(an_unknown_type_has_no_size) { CHECK(GetGLTypeSize(0x1234) == 0 && logged("Unknown type 0x1234")); }
+TEST(an_unknown_type_has_no_size) {
+    CHECK(GetGLTypeSize(0x1234) == 0 && logged("Unknown type 0x1234"));
+}
 
 TEST(halves_and_large_unsigned_values_are_dumped) {
     DumpGLBuffer(GL_HALF_FLOAT_ARB, 1, 1, (unsigned short[]){0x3C00, 0x3800, 0xC000, 0x7C00});
@@ -50,8 +54,10 @@ TEST(halves_and_large_unsigned_values_are_dumped) {
 
 TEST(extensions_match_as_whole_words) {
     const GLubyte *list = (const GLubyte *)"GL_A_first GL_B_second_more GL_C_last";
-    const char *listed[] = {"GL_A_first", "GL_B_second_more", "GL_C_last"}, *absent[] = {"GL_B_second", "B_second_more", ""};
+    const char *listed[] = {"GL_A_first", "GL_B_second_more", "GL_C_last"},
+               *absent[] = {"GL_B_second", "B_second_more", ""};
     for (int i = 0; i < 3; i++)
-        CHECK(gluCheckExtension((const GLubyte *)listed[i], list) && !gluCheckExtension((const GLubyte *)absent[i], list));
+        CHECK(gluCheckExtension((const GLubyte *)listed[i], list) &&
+              !gluCheckExtension((const GLubyte *)absent[i], list));
     CHECK(!gluCheckExtension(NULL, list) && !gluCheckExtension(list, NULL));
 }

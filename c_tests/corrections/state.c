@@ -3,9 +3,16 @@
 
 /* GLES 3's values, which the GLES 2 headers lack. */
 enum {
-    UNPACK_ROW_LENGTH = 0x0CF2, UNPACK_SKIP_ROWS, UNPACK_SKIP_PIXELS,
-    PACK_ROW_LENGTH = 0x0D02, PACK_SKIP_ROWS, PACK_SKIP_PIXELS,
-    PACK_BUFFER = 0x88EB, UNPACK_BUFFER, PACK_BUFFER_BINDING, UNPACK_BUFFER_BINDING = 0x88EF,
+    UNPACK_ROW_LENGTH = 0x0CF2,
+    UNPACK_SKIP_ROWS,
+    UNPACK_SKIP_PIXELS,
+    PACK_ROW_LENGTH = 0x0D02,
+    PACK_SKIP_ROWS,
+    PACK_SKIP_PIXELS,
+    PACK_BUFFER = 0x88EB,
+    UNPACK_BUFFER,
+    PACK_BUFFER_BINDING,
+    UNPACK_BUFFER_BINDING = 0x88EF,
     RASTERIZER_DISCARD = 0x8C89
 };
 
@@ -16,7 +23,9 @@ static void round_trips(void) {
         free_mtdata(generator);
         generator = init_genrand(SEED);
         Made made = i < 2 ? make_texture(targets[i], 5, 5, rgba8) : make_renderbuffer(5, 5, rgba8);
-        CHECK(is_first_data(i < 2 ? read_texture(targets[i], made.name, rgba8, 5, 5) : read_renderbuffer(made, rgba8, 5, 5), kUChar, 100));
+        CHECK(is_first_data(i < 2 ? read_texture(targets[i], made.name, rgba8, 5, 5)
+                                  : read_renderbuffer(made, rgba8, 5, 5),
+                            kUChar, 100));
         CHECK(is_first_data(made.data, kUChar, 100));
         made.data = NULL;
         destroy(made);
@@ -34,10 +43,12 @@ static void round_trips(void) {
 
 TEST(pixel_store_state_changes_no_data_and_stays) {
     const GLint settings[][2] = {
-        {GL_UNPACK_ALIGNMENT, 8}, {GL_PACK_ALIGNMENT, 8}, {UNPACK_ROW_LENGTH, 900}, {UNPACK_SKIP_ROWS, 70}, {UNPACK_SKIP_PIXELS, 3},
-        {PACK_ROW_LENGTH, 800}, {PACK_SKIP_ROWS, 60}, {PACK_SKIP_PIXELS, 2},
+        {GL_UNPACK_ALIGNMENT, 8}, {GL_PACK_ALIGNMENT, 8},    {UNPACK_ROW_LENGTH, 900},
+        {UNPACK_SKIP_ROWS, 70},   {UNPACK_SKIP_PIXELS, 3},   {PACK_ROW_LENGTH, 800},
+        {PACK_SKIP_ROWS, 60},     {PACK_SKIP_PIXELS, 2},
 #ifdef DESKTOP
-        {GL_PACK_SWAP_BYTES, 1}, {GL_UNPACK_SWAP_BYTES, 1}, {GL_PACK_SKIP_IMAGES, 5}, {GL_PACK_INVERT_MESA, 1},
+        {GL_PACK_SWAP_BYTES, 1},  {GL_UNPACK_SWAP_BYTES, 1}, {GL_PACK_SKIP_IMAGES, 5},
+        {GL_PACK_INVERT_MESA, 1},
 #endif
     };
     /* Mesa's GLES 2 can set how rows are unpacked, but not how they are packed. */
@@ -46,7 +57,8 @@ TEST(pixel_store_state_changes_no_data_and_stays) {
     CHECK(glGetError() == GL_NO_ERROR);
     round_trips();
     Made volume = {0};
-    volume.data = CreateGLTexture3D(3, 3, 3, 0x806F, TEXTURE_FORMAT(rgba8), &volume.name, &volume.error, generator, true);
+    volume.data = CreateGLTexture3D(3, 3, 3, 0x806F, TEXTURE_FORMAT(rgba8), &volume.name,
+                                    &volume.error, generator, true);
     CHECK(volume.data != NULL);
     destroy(volume);
     for (size_t i = 0; i < count; i++) CHECK(integer(settings[i][0]) == settings[i][1]);
@@ -59,12 +71,14 @@ TEST(bound_pixel_buffers_change_no_data_and_stay) {
     glBindBuffer(UNPACK_BUFFER, buffer);
     glBufferData(PACK_BUFFER, 4096, NULL, GL_STREAM_DRAW);
     round_trips();
-    CHECK(integer(PACK_BUFFER_BINDING) == (GLint)buffer && integer(UNPACK_BUFFER_BINDING) == (GLint)buffer);
+    CHECK(integer(PACK_BUFFER_BINDING) == (GLint)buffer &&
+          integer(UNPACK_BUFFER_BINDING) == (GLint)buffer);
     glDeleteBuffers(1, &buffer);
 }
 
 TEST(drawing_state_changes_no_data_and_stays) {
-    const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, RASTERIZER_DISCARD};
+    const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_BLEND,        GL_CULL_FACE,
+                                   GL_DEPTH_TEST,   GL_STENCIL_TEST, RASTERIZER_DISCARD};
     const int count = is_modern() ? 6 : 5;
     for (int i = 0; i < count; i++) glEnable(capabilities[i]);
     glScissor(1, 1, 1, 1);
@@ -83,7 +97,8 @@ TEST(drawing_state_changes_no_data_and_stays) {
     round_trips();
 
     for (int i = 0; i < count; i++) CHECK(glIsEnabled(capabilities[i]));
-    CHECK(integer(GL_COLOR_WRITEMASK) == 0 && integer(GL_VIEWPORT) == 3 && integer(GL_ACTIVE_TEXTURE) == GL_TEXTURE3);
+    CHECK(integer(GL_COLOR_WRITEMASK) == 0 && integer(GL_VIEWPORT) == 3 &&
+          integer(GL_ACTIVE_TEXTURE) == GL_TEXTURE3);
     CHECK(integer(GL_ARRAY_BUFFER_BINDING) == (GLint)buffer && integer(GL_CURRENT_PROGRAM) == 0);
     if (has_attributes) {
         void *pointer;
@@ -97,13 +112,17 @@ TEST(drawing_state_changes_no_data_and_stays) {
 }
 
 TEST(a_renderbuffer_and_a_read_leave_other_bindings_alone) {
-    Made texture = make_texture(GL_TEXTURE_2D, 2, 2, rgba8), renderbuffer = make_renderbuffer(2, 2, rgba8);
+    Made texture = make_texture(GL_TEXTURE_2D, 2, 2, rgba8),
+         renderbuffer = make_renderbuffer(2, 2, rgba8);
     CHECK(integer(GL_TEXTURE_BINDING_2D) == (GLint)texture.name);
     free(read_texture(GL_TEXTURE_2D, texture.name, rgba8, 2, 2));
     CHECK(integer(GL_FRAMEBUFFER_BINDING) == (GLint)renderbuffer.framebuffer);
-    CHECK(make_texture(GL_TEXTURE_2D, 2, 2, (Format){1234, GL_RGBA, GL_UNSIGNED_BYTE, kUChar}).name == 0);
+    CHECK(
+        make_texture(GL_TEXTURE_2D, 2, 2, (Format){1234, GL_RGBA, GL_UNSIGNED_BYTE, kUChar}).name ==
+        0);
     CHECK(make_renderbuffer(2, 2, (Format){1234, GL_RGBA, GL_UNSIGNED_BYTE, kUChar}).name == 0);
-    CHECK(integer(GL_TEXTURE_BINDING_2D) == (GLint)texture.name && integer(GL_RENDERBUFFER_BINDING) == (GLint)renderbuffer.name);
+    CHECK(integer(GL_TEXTURE_BINDING_2D) == (GLint)texture.name &&
+          integer(GL_RENDERBUFFER_BINDING) == (GLint)renderbuffer.name);
     destroy(texture);
     destroy(renderbuffer);
 }
@@ -131,10 +150,12 @@ TEST(no_context_is_an_error) {
 
 #ifdef DESKTOP
 TEST(pixel_transfer_state_changes_no_data_and_stays) {
-    if (profile == CLGL_PROFILE_COMPATIBILITY) glPixelTransferf(GL_RED_SCALE, 2), glPixelTransferf(GL_ALPHA_BIAS, 3);
+    if (profile == CLGL_PROFILE_COMPATIBILITY)
+        glPixelTransferf(GL_RED_SCALE, 2), glPixelTransferf(GL_ALPHA_BIAS, 3);
     glEnable(GL_FRAMEBUFFER_SRGB);
     round_trips();
     CHECK(glIsEnabled(GL_FRAMEBUFFER_SRGB));
-    if (profile == CLGL_PROFILE_COMPATIBILITY) CHECK(integer(GL_RED_SCALE) == 2 && integer(GL_ALPHA_BIAS) == 3);
+    if (profile == CLGL_PROFILE_COMPATIBILITY)
+        CHECK(integer(GL_RED_SCALE) == 2 && integer(GL_ALPHA_BIAS) == 3);
 }
 #endif

@@ -10,13 +10,18 @@ int main(int, char **argv) {
     const GLenum target = GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
     bool passed = context != nullptr;
     for (ExplicitType type : {kFloat, kInt, kUInt}) {
-        const GLenum internal = type == kFloat ? GL_RGBA32F : type == kInt ? GL_RGBA32I : GL_RGBA32UI;
+        const GLenum internal = type == kFloat ? GL_RGBA32F
+                                : type == kInt ? GL_RGBA32I
+                                               : GL_RGBA32UI;
         glTextureWrapper name;
         int error;
         auto *expected = static_cast<GLuint *>(CreateGLTexture2DArrayMultisample(
-            5, 3, 2, 4, target, GetGLFormat(internal), internal, GetGLTypeForExplicitType(type), type, &name, &error, true, nullptr, true));
-        const std::vector<GLuint> held = read_samples(target, name, get_gl_vector_type(internal), 5, 3, 2, 4);
-        passed = passed && expected && std::equal(held.begin(), held.end(), expected) && (held[0] != held[2]) == channels_differ;
+            5, 3, 2, 4, target, GetGLFormat(internal), internal, GetGLTypeForExplicitType(type),
+            type, &name, &error, true, nullptr, true));
+        const std::vector<GLuint> held =
+            read_samples(target, name, get_gl_vector_type(internal), 5, 3, 2, 4);
+        passed = passed && expected && std::equal(held.begin(), held.end(), expected) &&
+                 (held[0] != held[2]) == channels_differ;
         free(expected);
     }
     clgl_headless_destroy(context);

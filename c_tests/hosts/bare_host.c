@@ -9,11 +9,15 @@ int main(void) {
     int error = 0;
     printf("%s %s\n", GetGLFormatName(0x8058), GetGLTargetName(0x0DE1));
     if (CreateRandomData(kInt, 4, (MTdata)state)) return 1;
-    if (CreateGLTexture2D(1, 1, 0x0DE1, 0x1908, 0x1908, 0x1401, kUChar, &name, &error, true, (MTdata)state) || error != -1) return 1;
+    if (CreateGLTexture2D(1, 1, 0x0DE1, 0x1908, 0x1908, 0x1401, kUChar, &name, &error, true,
+                          (MTdata)state) ||
+        error != -1)
+        return 1;
 
     char line[512];
     FILE *maps = fopen("/proc/self/maps", "r");
     while (fgets(line, sizeof line, maps))
-        if (strstr(line, "libGL") || strstr(line, "libEGL") || strstr(line, "libOpenCL")) return printf("loaded: %s", line), 1;
+        if (strstr(line, "libGL") || strstr(line, "libEGL") || strstr(line, "libOpenCL"))
+            return printf("loaded: %s", line), 1;
     return puts("nothing was loaded") < 0;
 }

@@ -12,7 +12,8 @@ extern "C" int glXMakeCurrent(void *, unsigned long, void *);
 GLboolean gluCheckExtension(const GLubyte *, const GLubyte *) { return 7; }
 #endif
 
-#define CHECK(condition) if (!(condition)) return printf("failed: %s\n", #condition), 1
+#define CHECK(condition) \
+    if (!(condition)) return printf("failed: %s\n", #condition), 1
 
 static int wrappers_delete_their_objects(cl_context context) {
     GLuint name;
@@ -20,10 +21,12 @@ static int wrappers_delete_their_objects(cl_context context) {
         glTextureWrapper texture;
         int error;
         MTdata d = init_genrand(1);
-        void *data = CreateGLTexture3D(2, 2, 2, 0x806F, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar, &texture, &error, d);
+        void *data = CreateGLTexture3D(2, 2, 2, 0x806F, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar,
+                                       &texture, &error, d);
         CHECK(data && glIsTexture(name = texture) && texture == name);
         const clCreateFromGLTexture_fn share = clCreateFromGLTexture_ptr;
-        CHECK(clReleaseMemObject(share(context, CL_MEM_READ_ONLY, 0x806F, 0, texture, &error)) == CL_SUCCESS);
+        CHECK(clReleaseMemObject(share(context, CL_MEM_READ_ONLY, 0x806F, 0, texture, &error)) ==
+              CL_SUCCESS);
         free(data);
         free_mtdata(d);
     }
@@ -47,7 +50,8 @@ int main(int argc, char **argv) {
         CHECK(glIsShader(shader));
 #else
         cl_platform_id platform;
-        CHECK(clGetPlatformIDs(1, &platform, nullptr) == CL_SUCCESS && init_clgl_ext(platform) == 0);
+        CHECK(clGetPlatformIDs(1, &platform, nullptr) == CL_SUCCESS &&
+              init_clgl_ext(platform) == 0);
         CHECK(gluCheckExtension(nullptr, nullptr) == 7);
 #endif
         CHECK(wrappers_delete_their_objects(context) == 0);

@@ -23,11 +23,15 @@ int main(int argc, char **argv) {
         uint32_t *data = (uint32_t *)CreateRandomData(kUInt, counts[i], ours);
         calls = generator_calls - calls;
         for (size_t at = 0; at < counts[i]; at++)
-            if (!data || data[at] != genrand_int32(twin)) return printf("wrong draw %zu of %zu\n", at, counts[i]), 1;
+            if (!data || data[at] != genrand_int32(twin))
+                return printf("wrong draw %zu of %zu\n", at, counts[i]), 1;
         for (int later = 0; later < 700 * i; later++)
-            if (genrand_int32(ours) != genrand_int32(twin)) return printf("wrong draw after %zu\n", counts[i]), 1;
+            if (genrand_int32(ours) != genrand_int32(twin))
+                return printf("wrong draw after %zu\n", counts[i]), 1;
         free(data);
     }
+    free_mtdata(ours);
+    free_mtdata(twin);
     printf("%lu calls for 100000 draws\n", calls);
     return calls != (strcmp(argv[1], "calls") == 0 ? 100000 : 0);
 }

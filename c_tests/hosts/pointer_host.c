@@ -11,9 +11,11 @@
 #define DESKTOP_FUNCTIONS(X)
 #define PLATFORM (cl_platform_id) names
 #endif
-#define FUNCTIONS(X)                                                                               \
-    X(clCreateFromGLBuffer) X(clCreateFromGLTexture) X(clCreateFromGLRenderbuffer) X(clGetGLObjectInfo) \
-    X(clGetGLTextureInfo) X(clEnqueueAcquireGLObjects) X(clEnqueueReleaseGLObjects) DESKTOP_FUNCTIONS(X)
+#define FUNCTIONS(X)                                                                    \
+    X(clCreateFromGLBuffer)                                                             \
+    X(clCreateFromGLTexture) X(clCreateFromGLRenderbuffer) X(clGetGLObjectInfo)         \
+        X(clGetGLTextureInfo) X(clEnqueueAcquireGLObjects) X(clEnqueueReleaseGLObjects) \
+            DESKTOP_FUNCTIONS(X)
 
 #ifdef __cplusplus
 #define DECLARE(name) extern void (*name##_ptr)();
@@ -44,7 +46,8 @@ int main(void) {
     }
     if (init_clgl_ext(PLATFORM) != 0) return 1;
     const char **expected = names;
-#define CHECK(name) if ((void *)name##_ptr != expected++) return puts(#name "_ptr is wrong"), 1;
+#define CHECK(name) \
+    if ((void *)name##_ptr != expected++) return puts(#name "_ptr is wrong"), 1;
     FUNCTIONS(CHECK)
     return puts("all are set") < 0;
 }

@@ -20,7 +20,8 @@ int main() {
         for (uint64_t &draw : w) draw = twin();
         same = same && genrand_int32(d) == w[0] && genrand_int64(d) == (w[1] << 32 | w[2]) &&
                genrand_real1(d) == w[3] * 0x1.00000001p-32 && genrand_real2(d) == w[4] * 0x1p-32 &&
-               genrand_real3(d) == (w[5] + 0.5) * 0x1p-32 && genrand_res53(d) == ((w[6] >> 5 << 26) + (w[7] >> 6)) * 0x1p-53 &&
+               genrand_real3(d) == (w[5] + 0.5) * 0x1p-32 &&
+               genrand_res53(d) == ((w[6] >> 5 << 26) + (w[7] >> 6)) * 0x1p-53 &&
                genrand_bool(d) == w[8] % 2;
     }
     free_mtdata(d);

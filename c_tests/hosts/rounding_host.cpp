@@ -19,7 +19,9 @@ int main() {
         gFloatToHalfRoundingMode = mode;
         auto *halves = static_cast<cl_half *>(CreateRandomData(kHalf, 200000, ours));
         for (int i = 0; i < 200000; i++)
-            if (halves[i] != cl_half_from_float(float(genrand_real1(twin)), mode == 4 ? CL_HALF_RTZ : CL_HALF_RTE)) return 1;
+            if (halves[i] != cl_half_from_float(float(genrand_real1(twin)),
+                                                mode == 4 ? CL_HALF_RTZ : CL_HALF_RTE))
+                return 1;
         free(halves);
     }
 }

@@ -1,9 +1,8 @@
-/* A host's own generator, as C or as C++. Its state has the CTS's layout unless one of these is defined:
- *   WITHOUT_CACHE  as the CTS's without SSE2
- *   INDEX_FIRST    the same draws from another layout
- *   INDEX_APART    the state is 624 words that end at unmapped memory, and the index lies before it
- *   BY_NUMBER      an MTdata is a number, not a pointer
- *   NOT_A_TWISTER  other draws altogether */
+/* A host's own generator, as C or as C++. Its state has the CTS's layout unless one of these is
+ * defined: WITHOUT_CACHE  as the CTS's without SSE2 INDEX_FIRST    the same draws from another
+ * layout INDEX_APART    the state is 624 words that end at unmapped memory, and the index lies
+ * before it BY_NUMBER      an MTdata is a number, not a pointer NOT_A_TWISTER  other draws
+ * altogether */
 #define _DEFAULT_SOURCE 1
 #include "generator.h"
 
@@ -44,7 +43,8 @@ void free_mtdata(MTdata d) { (void)d; }
 static State *state_of(MTdata d) { return (State *)((char *)d - sizeof(int)); }
 static MTdata allocate(void) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *pages = (char *)mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *pages =
+        (char *)mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     mprotect(pages + page, page, PROT_NONE);
     return (MTdata)(pages + page - WORDS * sizeof(uint32_t));
 }
@@ -58,7 +58,8 @@ void free_mtdata(MTdata d) { free(d); }
 MTdata init_genrand(uint32_t seed) {
     MTdata d = allocate();
     State *state = state_of(d);
-    for (uint32_t i = 0; i < WORDS; i++, seed = (seed ^ seed >> 30) * 1812433253u + i) state->words[i] = seed;
+    for (uint32_t i = 0; i < WORDS; i++, seed = (seed ^ seed >> 30) * 1812433253u + i)
+        state->words[i] = seed;
     state->next = WORDS;
     return d;
 }

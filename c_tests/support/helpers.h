@@ -28,18 +28,22 @@ void *CreateGLTexture1D(size_t, FORMAT, GLuint *, int *, bool, MTdata);
 void *CreateGLTexture1DArray(size_t, size_t, FORMAT, GLuint *, int *, bool, MTdata);
 void *CreateGLTexture2DArray(size_t, size_t, size_t, FORMAT, GLuint *, int *, bool, MTdata);
 void *CreateGLTextureBuffer(size_t, FORMAT, GLuint *, GLuint *, int *, bool, MTdata);
-void *CreateGLTexture2DMultisample(size_t, size_t, size_t, FORMAT, GLuint *, int *, bool, MTdata, bool);
-void *CreateGLTexture2DArrayMultisample(size_t, size_t, size_t, size_t, FORMAT, GLuint *, int *, bool, MTdata, bool);
+void *CreateGLTexture2DMultisample(size_t, size_t, size_t, FORMAT, GLuint *, int *, bool, MTdata,
+                                   bool);
+void *CreateGLTexture2DArrayMultisample(size_t, size_t, size_t, size_t, FORMAT, GLuint *, int *,
+                                        bool, MTdata, bool);
 void *CreateGLRenderbuffer(GLsizei, GLsizei, FORMAT, GLuint *, GLuint *, int *, MTdata, bool);
 int CreateGLRenderbufferRaw(GLsizei, GLsizei, GLenum, GLenum, GLenum, GLenum, GLuint *, GLuint *);
-void *ReadGLTexture(GLenum, GLuint, GLuint, GLint, GLenum, GLenum, GLenum, ExplicitType, size_t, size_t);
+void *ReadGLTexture(GLenum, GLuint, GLuint, GLint, GLenum, GLenum, GLenum, ExplicitType, size_t,
+                    size_t);
 void *ReadGLRenderbuffer(GLuint, GLuint, FORMAT, size_t, size_t);
 GLint get_gl_max_samples(GLenum, GLenum);
 const char *get_gl_vector_type(GLenum);
 const char *get_gl_data_type(GLenum);
 void reorder_verification_buffer(GLenum, GLenum, char *, size_t);
 #else
-void *CreateGLRenderbuffer(GLsizei, GLsizei, GLenum, FORMAT, GLuint *, GLuint *, int *, MTdata, bool);
+void *CreateGLRenderbuffer(GLsizei, GLsizei, GLenum, FORMAT, GLuint *, GLuint *, int *, MTdata,
+                           bool);
 int CreateGLRenderbufferRaw(GLsizei, GLsizei, GLenum, GLenum, GLenum, GLuint *, GLuint *);
 void *ReadGLTexture(GLenum, GLuint, GLenum, GLenum, GLenum, ExplicitType, size_t, size_t);
 void *ReadGLRenderbuffer(GLuint, GLuint, GLenum, FORMAT, size_t, size_t);

@@ -9,14 +9,18 @@
 
 // The bits of four channels for each texel: all layers of sample 0, then of sample 1, and so on.
 // `vector` is the GLSL type of a texel.
-inline std::vector<GLuint> read_samples(GLenum target, GLuint texture, std::string vector, int width, int height, int layers,
-                                        int samples) {
+inline std::vector<GLuint> read_samples(GLenum target, GLuint texture, std::string vector,
+                                        int width, int height, int layers, int samples) {
     const bool is_array = target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
     const std::string sources[] = {
-        "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }",
-        "#version 330\nuniform " + vector.substr(0, vector.size() - 4) + (is_array ? "sampler2DMSArray" : "sampler2DMS") +
-            " image; uniform ivec2 which; out uvec4 bits; void main() { bits = " + (vector == "vec4" ? "floatBitsToUint" : "uvec4") +
-            "(texelFetch(image, " + (is_array ? "ivec3(gl_FragCoord.xy, which.y)" : "ivec2(gl_FragCoord.xy)") + ", which.x)); }"};
+        "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * "
+        "4 - 1, 0, 1); }",
+        "#version 330\nuniform " + vector.substr(0, vector.size() - 4) +
+            (is_array ? "sampler2DMSArray" : "sampler2DMS") +
+            " image; uniform ivec2 which; out uvec4 bits; void main() { bits = " +
+            (vector == "vec4" ? "floatBitsToUint" : "uvec4") + "(texelFetch(image, " +
+            (is_array ? "ivec3(gl_FragCoord.xy, which.y)" : "ivec2(gl_FragCoord.xy)") +
+            ", which.x)); }"};
     const GLuint program = glCreateProgram();
     for (int stage = 0; stage < 2; stage++) {
         const GLuint shader = glCreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
@@ -45,7 +49,8 @@ inline std::vector<GLuint> read_samples(GLenum target, GLuint texture, std::stri
     for (int image = 0; image < samples * layers; image++) {
         glUniform2i(glGetUniformLocation(program, "which"), image / layers, image % layers);
         glDrawArrays(GL_TRIANGLES, 0, 3);
-        glReadPixels(0, 0, width, height, GL_RGBA_INTEGER, GL_UNSIGNED_INT, &bits[size_t(image) * width * height * 4]);
+        glReadPixels(0, 0, width, height, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                     &bits[size_t(image) * width * height * 4]);
     }
     glUseProgram(0);
     glDeleteProgram(program);

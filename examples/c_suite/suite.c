@@ -41,11 +41,13 @@ static Object create(GLenum target, cl_mem_flags access) {
     Object it = {0};
     int error;
     if (target == GL_RENDERBUFFER) {
-        it.data = CreateGLRenderbuffer(SIDE, SIDE, GL_COLOR_ATTACHMENT0, GL_RGBA, GL_UNSIGNED_BYTE, GL_RGBA, GL_UNSIGNED_BYTE,
-                                       kUChar, &it.framebuffer, &it.name, &error, generator, true);
+        it.data = CreateGLRenderbuffer(SIDE, SIDE, GL_COLOR_ATTACHMENT0, GL_RGBA, GL_UNSIGNED_BYTE,
+                                       GL_RGBA, GL_UNSIGNED_BYTE, kUChar, &it.framebuffer, &it.name,
+                                       &error, generator, true);
         it.image = clCreateFromGLRenderbuffer_ptr(context, access, it.name, &error);
     } else {
-        it.data = CreateGLTexture2D(SIDE, SIDE, target, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar, &it.name, &error, true, generator);
+        it.data = CreateGLTexture2D(SIDE, SIDE, target, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar,
+                                    &it.name, &error, true, generator);
         it.image = clCreateFromGLTexture_ptr(context, access, target, 0, it.name, &error);
     }
     require(it.data && it.image, "making a shared object");
@@ -54,8 +56,8 @@ static Object create(GLenum target, cl_mem_flags access) {
 
 static void *read_back(GLenum target, Object it) {
     if (target == GL_RENDERBUFFER)
-        return ReadGLRenderbuffer(it.framebuffer, it.name, GL_COLOR_ATTACHMENT0, GL_RGBA, GL_UNSIGNED_BYTE, GL_RGBA,
-                                  GL_UNSIGNED_BYTE, kUChar, SIDE, SIDE);
+        return ReadGLRenderbuffer(it.framebuffer, it.name, GL_COLOR_ATTACHMENT0, GL_RGBA,
+                                  GL_UNSIGNED_BYTE, GL_RGBA, GL_UNSIGNED_BYTE, kUChar, SIDE, SIDE);
     return ReadGLTexture(target, it.name, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, kUChar, SIDE, SIDE);
 }
 

@@ -54,12 +54,12 @@ private:
 
 } // namespace clgl
 
-#define CLGL_WRAPPER(wrapper, deletion)                                                            \
-    namespace clgl {                                                                               \
-    struct wrapper##Deleter {                                                                      \
-        static void destroy(GLuint name) { deletion; }                                             \
-    };                                                                                             \
-    }                                                                                              \
+#define CLGL_WRAPPER(wrapper, deletion)                \
+    namespace clgl {                                   \
+    struct wrapper##Deleter {                          \
+        static void destroy(GLuint name) { deletion; } \
+    };                                                 \
+    }                                                  \
     using wrapper = clgl::Wrapper<clgl::wrapper##Deleter>
 
 CLGL_WRAPPER(glBufferWrapper, glDeleteBuffers(1, &name));
@@ -80,7 +80,7 @@ typedef clgl_texture_info_fn clGetGLTextureInfo_fn;
 typedef clgl_enqueue_objects_fn clEnqueueAcquireGLObjects_fn, clEnqueueReleaseGLObjects_fn;
 
 // Declared again for its default argument.
-extern "C" void *CreateGLTexture3D(size_t, size_t, size_t, GLenum, GLenum, GLenum, GLenum, ExplicitType,
-                                   GLuint *, int *, MTdata, bool allocateMem = true);
+extern "C" void *CreateGLTexture3D(size_t, size_t, size_t, GLenum, GLenum, GLenum, GLenum,
+                                   ExplicitType, GLuint *, int *, MTdata, bool allocateMem = true);
 
 #endif

@@ -20,7 +20,8 @@ public:
     virtual int Init(int *argc, char **argv, int wants_gl_3) = 0;
     // An OpenCL context that shares with it, which the caller releases; NULL on a failure.
     virtual cl_context CreateCLContext() = 0;
-    // 1 if a device of this type can share, 0 if none can, -1 on a failure. CreateCLContext then uses that type.
+    // 1 if a device of this type can share, 0 if none can, -1 on a failure. CreateCLContext then
+    // uses that type.
     virtual int SupportsCLGLInterop(cl_device_type type) = 0;
 #ifdef CLGL_GLES_ENVIRONMENT
     // Destroys the GL context.

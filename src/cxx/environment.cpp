@@ -18,8 +18,9 @@ public:
         instance = nullptr;
     }
 
-    // The desktop suite uses fixed-function calls in its 3.2 tests too, so it gets one compatibility
-    // context for both, as from its own set-up. Drivers answer that, and GLES 2, with their highest version.
+    // The desktop suite uses fixed-function calls in its 3.2 tests too, so it gets one
+    // compatibility context for both, as from its own set-up. Drivers answer that, and GLES 2, with
+    // their highest version.
     int Init(int *, char **, int) override {
         if (gl) return clgl_headless_make_current(gl);
 #ifdef CLGL_GLES_ENVIRONMENT

@@ -30,8 +30,9 @@ template <typename Function> static Function *library_function(const char *name)
 
 CLGL_STAND_IN void *glutGetProcAddress(const char *name) {
     using Finder = void *(const char *);
-    Finder *find = standing_in ? reinterpret_cast<Finder *>(dlsym(RTLD_DEFAULT, "eglGetProcAddress"))
-                               : library_function<Finder>("glutGetProcAddress");
+    Finder *find = standing_in
+                       ? reinterpret_cast<Finder *>(dlsym(RTLD_DEFAULT, "eglGetProcAddress"))
+                       : library_function<Finder>("glutGetProcAddress");
     return find ? find(name) : nullptr;
 }
 

@@ -9,7 +9,7 @@ use crate::sys::memory::Block;
 use crate::{Error, ErrorKind, Result, settings, trace};
 
 /// From this many bytes up, a GPU copies or clears an image faster than it takes an upload.
-const WORTH_THE_DEVICE: usize = 1 << 16;
+const WORTH_THE_DEVICE: usize = 1 << 20;
 
 /// What to make.
 #[derive(Clone, Copy, Debug)]

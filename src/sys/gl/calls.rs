@@ -158,9 +158,7 @@ checked! {
     unsafe fn get_buffer_parameter_64 = "glGetBufferParameteri64v"(target: GLenum, name: GLenum, out: *mut i64);
     unsafe fn get_buffer_sub_data = "glGetBufferSubData"(
         target: GLenum, offset: GLintptr, bytes: GLsizeiptr, out: Out);
-    unsafe fn get_floats = "glGetFloatv"(name: GLenum, out: *mut GLfloat);
     unsafe fn get_indexed = "glGetIntegeri_v"(name: GLenum, index: GLuint, out: *mut GLint);
-    unsafe fn get_integers = "glGetIntegerv"(name: GLenum, out: *mut GLint);
     unsafe fn get_internal_format = "glGetInternalformativ"(
         target: GLenum, internal: GLenum, name: GLenum, count: GLsizei, out: *mut GLint);
     unsafe fn get_level_parameter = "glGetTexLevelParameteriv"(
@@ -208,4 +206,21 @@ pub(super) fn get_string(name: GLenum) -> *const c_char {
     // SAFETY: it takes no pointers.
     function!("glGetString", (GLenum) -> *const c_char)
         .map_or(std::ptr::null(), |get| unsafe { get(name) })
+}
+
+/// `glGetIntegerv`, or else `glGetFloatv` as bits, unchecked: a small transfer asks some thirty of
+/// these, and a check would double their cost. An error stays pending for the next checked call.
+///
+/// # Safety
+/// The answer is no longer than `out`.
+#[inline]
+pub(super) unsafe fn peek(name: GLenum, as_floats: bool, out: &mut [GLint]) {
+    let get = match as_floats {
+        true => function!("glGetFloatv", (GLenum, Out)),
+        false => function!("glGetIntegerv", (GLenum, Out)),
+    };
+    if let Some(get) = get {
+        // SAFETY: the caller's promise.
+        unsafe { get(name, out.as_mut_ptr().cast()) };
+    }
 }

@@ -3,10 +3,10 @@
 use gl::types::{GLenum, GLint};
 
 use super::Gl;
-use crate::{Error, Result};
+use crate::Result;
 
 /// Room for the longest answer of fixed size, a matrix.
-type Answer<T> = [T; 16];
+type Answer = [GLint; 16];
 
 /// The queries whose answer is a list of any length.
 const LISTS: [GLenum; 3] =
@@ -26,33 +26,22 @@ macro_rules! scalar_queries {
 }
 
 impl Gl {
-    /// The first values of `glGetIntegerv`.
-    #[track_caller]
+    /// The first values of a piece of state that this context is known to have; floats as their bits.
     #[inline]
-    pub fn integers(self, name: GLenum) -> Result<[GLint; 4]> {
-        if LISTS.contains(&name) {
-            return Err(Error::invalid("glGetIntegerv of a list"));
-        }
+    pub(super) fn peek(self, name: GLenum, as_floats: bool) -> [GLint; 4] {
+        assert!(!LISTS.contains(&name), "the answer has no fixed size");
         let mut answer = Answer::default();
         // SAFETY: lists were refused, and no other answer is longer than `Answer`.
-        unsafe { self.get_integers(name, answer.as_mut_ptr()) }?;
-        Ok([answer[0], answer[1], answer[2], answer[3]])
+        unsafe { super::calls::peek(name, as_floats, &mut answer) };
+        [answer[0], answer[1], answer[2], answer[3]]
     }
 
     /// The first value of `glGetIntegerv`.
     #[track_caller]
     #[inline]
     pub fn integer(self, name: GLenum) -> Result<GLint> {
-        self.integers(name).map(|answer| answer[0])
-    }
-
-    /// The first values of `glGetFloatv`, as bits.
-    #[inline]
-    pub(super) fn float_bits(self, name: GLenum) -> Result<[GLint; 4]> {
-        let mut answer = Answer::<f32>::default();
-        // SAFETY: only `State` asks, and never for a list.
-        unsafe { self.get_floats(name, answer.as_mut_ptr()) }?;
-        Ok(bytemuck::cast([answer[0], answer[1], answer[2], answer[3]]))
+        let [value, ..] = self.peek(name, false);
+        self.check("glGetIntegerv").map(|()| value)
     }
 
     scalar_queries! {

@@ -68,7 +68,7 @@ impl Setting {
             Self::SampleMask(word) => {
                 return gl.indexed_integer(gl::SAMPLE_MASK_VALUE, word).map(one);
             }
-            Self::PixelTransfer(name) => return gl.float_bits(name),
+            Self::PixelTransfer(name) => return Ok(gl.peek(name, true)),
             Self::Buffer(_, name) | Self::Clamp(name) | Self::PixelStore(name) => name,
             Self::Texture(target) => target.binding,
             Self::ReadFramebuffer if gl.since(0, 30) => gl::READ_FRAMEBUFFER_BINDING,
@@ -84,7 +84,7 @@ impl Setting {
             Self::DepthFunction => gl::DEPTH_FUNC,
             Self::PolygonMode => gl::POLYGON_MODE,
         };
-        gl.integers(query)
+        Ok(gl.peek(query, false))
     }
 
     #[track_caller]
