@@ -12,7 +12,7 @@ use clgl_runner::{
 use crate::{case, session};
 
 const HELP: &str = "Usage: PROGRAM [OPTIONS] [NAME]...
-  -c, --casename NAME  run this test, as a bare NAME does; a trailing * matches any ending
+  NAME, -c NAME      run this test; a trailing * matches any ending
   -n, --allnoissue   run the tests without a known issue (the default)
   -a, --all          run every test and benchmark
   -b, --benchmarks   run the benchmarks
