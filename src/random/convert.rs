@@ -1,14 +1,17 @@
 //! From a draw to a float or a half, without branches.
 
-/// The draw as a float in 0 to 1: `(float)(draw / 4294967295.0)`, without doubles, which halve a
-/// vector. That is `draw / 2^32` and a little more. The little decides a tie upward; and for the last
-/// 1024 draws, the rounding to a double makes it a whole one.
+/// The draw as a float in 0 to 1. This equals `(float)(draw / 4294967295.0)` for every draw, but needs
+/// no doubles, which halve a vector.
+///
+/// The quotient is `draw / 2^32` and `2^-32` of that again. The second part decides ties upward, and
+/// for the last 1024 draws the rounding to a double makes it a whole draw. `NUDGE` is just so much
+/// smaller that the inner sum here does the same.
 #[inline(always)]
 pub fn unit_float(draw: u32) -> f32 {
-    let halves_more = i32::from(draw >= 1 << 24) + i32::from(draw > u32::MAX - 1024);
-    let (high, low) = ((draw >> 16) as i32, (draw & 0xffff) as i32 * 2 + halves_more);
-    // Both products are exact, so the sum rounds once.
-    high as f32 * (1.0 / 65536.0) + low as f32 * (1.0 / 8_589_934_592.0)
+    const DRAW: f32 = 1.0 / (1u64 << 32) as f32;
+    const NUDGE: f32 = DRAW * (1.0 - 60.0 / (1 << 24) as f32);
+    let high = (draw >> 8) as i32 as f32 * (256.0 * DRAW);
+    high + ((draw & 0xff) as i32 as f32 * DRAW + high * NUDGE)
 }
 
 /// Draws below this give floats under 2^-14, which are exact, and halves that count steps of 2^-24.

@@ -3,10 +3,10 @@
 use bytemuck::{Pod, cast_slice_mut};
 
 use super::convert::{Rounding, unit_float, unit_half};
-use super::twister::State;
+use super::twister::{State, convert_each};
 use crate::format::Element;
 use crate::sys::host::Caller;
-use crate::sys::simd::Path;
+use crate::sys::simd::{Narrowing, Path, RUN};
 
 /// How draws map to elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,14 +38,53 @@ pub struct Stream<'a> {
 
 impl Stream<'_> {
     #[inline(always)]
-    fn each<T>(&mut self, out: &mut [T], convert: impl Fn(u32) -> T) {
+    fn each<T>(&mut self, out: &mut [T], convert: impl Fn(u32) -> T + Copy) {
         match &mut self.source {
             Source::State(state, path) => path.run(
                 #[inline(always)]
-                || state.fill(out, convert),
+                || {
+                    state.fill(
+                        out,
+                        #[inline(always)]
+                        |words, out| convert_each(words, out, convert),
+                    )
+                },
             ),
             Source::Calls(caller) => out.fill_with(|| convert(caller.draw())),
         }
+    }
+
+    /// The same as `each` with `convert`. But where the path has `Narrowing`, the draws become
+    /// `wide` values, which `narrow` then turns into those results a vector at a time.
+    #[inline(always)]
+    fn each_narrowed<W: Pod, T>(
+        &mut self,
+        out: &mut [T],
+        convert: impl Fn(u32) -> T + Copy,
+        wide: impl Fn(u32) -> W + Copy,
+        narrow: impl Fn(Narrowing, &[W; RUN], &mut [T; RUN]),
+    ) {
+        let Source::State(state, path) = &mut self.source else { return self.each(out, convert) };
+        let Some(narrowing) = path.narrowing() else { return self.each(out, convert) };
+        path.run(
+            #[inline(always)]
+            || {
+                state.fill(
+                    out,
+                    #[inline(always)]
+                    |words, out| {
+                        let ((runs, last_words), (out, last)) =
+                            (words.as_chunks::<RUN>(), out.as_chunks_mut());
+                        let mut values = [W::zeroed(); RUN];
+                        for (words, out) in runs.iter().zip(out) {
+                            convert_each(words, &mut values, wide);
+                            narrow(narrowing, &values, out);
+                        }
+                        convert_each(last_words, last, convert);
+                    },
+                )
+            },
+        );
     }
 
     fn discard(&mut self, draws: usize) {
@@ -84,13 +123,18 @@ impl Stream<'_> {
 
     fn plain(&mut self, element: Element, out: &mut [u8]) {
         match (element, self.rounding) {
-            (Element::I8 | Element::U8, _) => self.each(out, |draw| draw as u8),
+            (Element::I8 | Element::U8, _) => {
+                self.each_narrowed(out, |draw| draw as u8, |draw| draw, Narrowing::low_bytes)
+            }
             (Element::I16 | Element::U16, _) => self.each(cast_slice_mut(out), |draw| draw as u16),
             (Element::I32 | Element::U32, _) => self.each(cast_slice_mut(out), |draw| draw),
             (Element::F32, _) => self.each(cast_slice_mut(out), unit_float),
-            (Element::F16, Rounding::NearestEven) => {
-                self.each(cast_slice_mut(out), unit_half::<true>)
-            }
+            (Element::F16, Rounding::NearestEven) => self.each_narrowed(
+                cast_slice_mut(out),
+                unit_half::<true>,
+                unit_float,
+                Narrowing::nearest_halves,
+            ),
             (Element::F16, Rounding::TowardZero) => {
                 self.each(cast_slice_mut(out), unit_half::<false>)
             }

@@ -151,6 +151,12 @@ fn conversions_are_exact_at_the_ends_and_around_ties() {
 }
 
 #[test]
+#[ignore = "takes seconds even with --release"]
+fn every_draw_gives_the_exact_float() {
+    assert_eq!((0..=u32::MAX).filter(|&draw| unit_float(draw) != float(draw)).count(), 0);
+}
+
+#[test]
 fn a_hosts_rounding_is_recognised_or_else_called() {
     extern "C" fn nearest(value: f32) -> u16 {
         f16::from_f32(value).to_bits()

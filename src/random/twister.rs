@@ -24,7 +24,7 @@ fn mix(this: u32, next: u32, far: u32) -> u32 {
 /// Advances the state by one block.
 #[inline(always)]
 pub fn twist(words: &mut [u32; WORDS]) {
-    advance::<(), { 2 * WORDS }, 208>(words, &mut [(); WORDS], drop);
+    advance::<(), { 2 * WORDS }, 208>(words, &mut [(); WORDS], &|_, _| ());
 }
 
 #[repr(align(64))]
@@ -39,37 +39,26 @@ struct Aligned<T>(T);
 fn advance<T, const LENGTH: usize, const STEP: usize>(
     words: &mut [u32; WORDS],
     out: &mut [T],
-    convert: impl Fn(u32) -> T,
+    emit: &impl Fn(&[u32], &mut [T]),
 ) {
-    const {
-        assert!(
-            STEP <= WORDS - OFFSET
-                && LENGTH.is_multiple_of(WORDS)
-                && (LENGTH - WORDS).is_multiple_of(STEP)
-        )
-    };
+    const { assert!(STEP <= WORDS - OFFSET && (LENGTH - WORDS).is_multiple_of(STEP)) };
     let Aligned(line) = &mut Aligned([0; LENGTH]);
     line[..WORDS].copy_from_slice(words);
     for out in out.chunks_exact_mut(LENGTH - WORDS) {
-        for (index, out) in out.as_chunks_mut::<STEP>().0.iter_mut().enumerate() {
-            let (before, after) = line[index * STEP..].split_at_mut(WORDS);
-            step(before, &mut after[..STEP], out, &convert);
+        for start in (0..LENGTH - WORDS).step_by(STEP) {
+            let (before, after) = line[start..].split_at_mut(WORDS);
+            step::<STEP>(before, after);
         }
+        emit(&line[WORDS..], out);
         line.copy_within(LENGTH - WORDS.., 0);
     }
     words.copy_from_slice(&line[..WORDS]);
 }
 
 #[inline(always)]
-fn step<T, const STEP: usize>(
-    before: &[u32],
-    words: &mut [u32],
-    out: &mut [T; STEP],
-    convert: impl Fn(u32) -> T,
-) {
-    for i in 0..STEP {
-        words[i] = mix(before[i], before[i + 1], before[i + OFFSET]);
-        out[i] = convert(temper(words[i]));
+fn step<const STEP: usize>(before: &[u32], after: &mut [u32]) {
+    for (i, word) in after[..STEP].iter_mut().enumerate() {
+        *word = mix(before[i], before[i + 1], before[i + OFFSET]);
     }
 }
 
@@ -93,12 +82,13 @@ pub struct State<'a> {
 }
 
 impl State<'_> {
-    /// Fills `out` with one converted draw each, and leaves the state as that many single draws would.
+    /// Fills `out` with one draw each, and leaves the state as that many single draws would.
+    /// `emit` turns words of the state into as many elements.
     #[inline(always)]
-    pub fn fill<T>(&mut self, out: &mut [T], convert: impl Fn(u32) -> T) {
+    pub fn fill<T>(&mut self, out: &mut [T], emit: impl Fn(&[u32], &mut [T])) {
         let next = *self.next as usize;
         let (head, rest) = out.split_at_mut(out.len().min(WORDS - next));
-        emit(&self.words[next..], head, &convert);
+        emit(&self.words[next..][..head.len()], head);
         if rest.is_empty() {
             *self.next += head.len() as u32;
             return;
@@ -106,22 +96,23 @@ impl State<'_> {
         // Four blocks are 13 steps of 192 words, which every vector width divides.
         let (bulk, tail) = rest.split_at_mut(rest.len() / (4 * WORDS) * (4 * WORDS));
         if !bulk.is_empty() {
-            advance::<T, { 5 * WORDS }, 192>(self.words, bulk, &convert);
+            advance::<T, { 5 * WORDS }, 192>(self.words, bulk, &emit);
             *self.next = WORDS as u32;
         }
         for part in tail.chunks_mut(WORDS) {
             twist(self.words);
-            emit(self.words, part, &convert);
+            emit(&self.words[..part.len()], part);
             *self.next = part.len() as u32;
         }
         if let Some(cache) = self.cache.as_deref_mut() {
-            emit(self.words, cache, |draw| draw);
+            convert_each(self.words, cache, |draw| draw);
         }
     }
 }
 
+/// Converts the draw of each word.
 #[inline(always)]
-fn emit<T>(words: &[u32], out: &mut [T], convert: impl Fn(u32) -> T) {
+pub fn convert_each<T>(words: &[u32], out: &mut [T], convert: impl Fn(u32) -> T) {
     for (out, &word) in out.iter_mut().zip(words) {
         *out = convert(temper(word));
     }

@@ -3,10 +3,23 @@
 use std::ffi::c_void;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::Once;
 
 use crate::{Error, ErrorKind, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
+
+/// From this size up, glibc by default returns freed memory to the kernel.
+const LARGE: usize = 128 << 10;
+
+/// glibc keeps up to twice the largest buffer that it has seen freed. An image and the driver's copy
+/// are just more than that, so each texture would pay a fault for every page of both. Having seen
+/// one buffer of nearly 32 MiB, the most that it learns from, it keeps them. No page is touched.
+fn keep_freed_memory() {
+    static ONCE: Once = Once::new();
+    // SAFETY: it frees what it has just allocated.
+    ONCE.call_once(|| unsafe { libc::free(std::hint::black_box(libc::malloc(31 << 20))) });
+}
 
 /// Bytes from `malloc`, aligned for any element, and freed on drop.
 pub struct Block {
@@ -36,6 +49,9 @@ impl Block {
 
     /// Never so little that `malloc` may return null, or less alignment than an element needs.
     fn room(length: usize) -> usize {
+        if length >= LARGE {
+            keep_freed_memory();
+        }
         length.max(4)
     }
 

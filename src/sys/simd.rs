@@ -26,7 +26,7 @@ impl Path {
         let sets = [
             ("portable", Set::Portable, true),
             #[cfg(target_arch = "x86_64")]
-            ("avx2", Set::Avx2, has!("avx2")),
+            ("avx2", Set::Avx2, has!("avx2") && has!("f16c")),
             // VBMI leaves out the first AVX-512 processors, which lower their clock for it.
             #[cfg(target_arch = "x86_64")]
             (
@@ -47,6 +47,16 @@ impl Path {
         *BEST
     }
 
+    /// The instructions that the compiler does not find by itself, where they are worth it.
+    #[inline(always)]
+    pub fn narrowing(self) -> Option<Narrowing> {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => Some(Narrowing(())),
+            _ => None,
+        }
+    }
+
     /// Runs `work`, which is compiled once for each set if it is `#[inline(always)]`.
     #[inline(always)]
     pub fn run(self, work: impl FnOnce()) {
@@ -63,7 +73,7 @@ impl Path {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,f16c")]
 fn with_avx2(work: impl FnOnce()) {
     work();
 }
@@ -72,4 +82,75 @@ fn with_avx2(work: impl FnOnce()) {
 #[target_feature(enable = "avx512bw,avx512dq,avx512vl,avx512vbmi")]
 fn with_avx512(work: impl FnOnce()) {
     work();
+}
+
+/// How many values [`Narrowing`] takes at a time.
+pub const RUN: usize = 192;
+
+/// Proof that the processor has AVX2 and F16C.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub struct Narrowing(());
+
+#[cfg(target_arch = "x86_64")]
+impl Narrowing {
+    /// The lowest byte of each value.
+    #[inline]
+    pub fn low_bytes(self, values: &[u32; RUN], out: &mut [u8; RUN]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { avx2::low_bytes(values, out) }
+    }
+
+    /// The bits of the half that is nearest to each value.
+    #[inline]
+    pub fn nearest_halves(self, values: &[f32; RUN], out: &mut [u16; RUN]) {
+        // SAFETY: `self` proves F16C.
+        unsafe { avx2::nearest_halves(values, out) }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::RUN;
+
+    #[target_feature(enable = "avx2")]
+    pub fn low_bytes(values: &[u32; RUN], out: &mut [u8; RUN]) {
+        let low = |vector| _mm256_and_si256(vector, _mm256_set1_epi32(0xff));
+        // Packing works within each half of a vector.
+        let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        for (values, out) in values.as_chunks::<32>().0.iter().zip(out.as_chunks_mut::<32>().0) {
+            let [a, b, c, d]: [__m256i; 4] = cast(*values);
+            let (first, second) =
+                (_mm256_packus_epi32(low(a), low(b)), _mm256_packus_epi32(low(c), low(d)));
+            *out = cast(_mm256_permutevar8x32_epi32(_mm256_packus_epi16(first, second), order));
+        }
+    }
+
+    #[target_feature(enable = "f16c")]
+    pub fn nearest_halves(values: &[f32; RUN], out: &mut [u16; RUN]) {
+        for (values, out) in values.as_chunks::<8>().0.iter().zip(out.as_chunks_mut::<8>().0) {
+            *out = cast(_mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(cast(*values)));
+        }
+    }
+}
+
+/// No other processor needs it.
+#[cfg(not(target_arch = "x86_64"))]
+#[derive(Clone, Copy)]
+pub enum Narrowing {}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[allow(missing_docs)]
+impl Narrowing {
+    pub fn low_bytes(self, _: &[u32; RUN], _: &mut [u8; RUN]) {
+        match self {}
+    }
+
+    pub fn nearest_halves(self, _: &[f32; RUN], _: &mut [u16; RUN]) {
+        match self {}
+    }
 }
