@@ -3,7 +3,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
-[[ $target == /* ]] || target=$PWD/$target
+if [[ $target != /* ]]; then
+    target=$PWD/$target
+    export CARGO_TARGET_DIR=$target
+fi
 jobs=$(nproc)
 
 # What the build and the demo need, by Debian's and Ubuntu's names.

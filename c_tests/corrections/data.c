@@ -37,6 +37,24 @@ TEST(integer_objects_hold_their_data) {
     comes_back((Format){GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, kUInt}, true);
 }
 
+TEST(narrow_and_srgb_renderbuffers_return_the_data_as_drawn) {
+    const Format narrow = {GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE, kUChar};
+    Made made = make_renderbuffer(5, 3, narrow);
+    CHECK(is_first_data(made.data, kUChar, 5 * 3 * 3));
+    made.data = NULL;
+    destroy(made);
+    comes_back((Format){GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, kUChar}, true);
+}
+
+TEST(float_data_goes_into_a_byte_renderbuffer_and_back) {
+    const Format mixed = {GL_RGBA8, GL_RGBA, GL_FLOAT, kFloat};
+    Made made = make_renderbuffer(4, 4, mixed);
+    unsigned char *bytes = read_renderbuffer(made, rgba8, 4, 4);
+    for (int i = 0; i < 64; i++) CHECK((int)(((float *)made.data)[i] * 255 + 0.5f) == bytes[i]);
+    free(bytes);
+    destroy(made);
+}
+
 TEST(float_renderbuffers_are_exact) {
     comes_back(rgba32f, true);
     comes_back((Format){GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, kHalf}, true);

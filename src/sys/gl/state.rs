@@ -169,8 +169,13 @@ impl State {
     #[inline]
     pub fn set_all(&mut self, setting: Setting, value: Value) -> Result<()> {
         let old = setting.get(self.gl)?;
-        if old != value {
+        // GL shows another context's changes to an object only once that is bound again.
+        let rebinds = value[0] != 0
+            && matches!(setting, Setting::Texture(_) | Setting::Renderbuffer | Setting::Buffer(..));
+        if old != value || rebinds {
             setting.put(self.gl, value)?;
+        }
+        if old != value {
             self.saved.push((setting, old));
         }
         Ok(())
