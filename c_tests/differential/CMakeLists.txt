@@ -23,6 +23,7 @@ foreach(flavour IN ITEMS gles2 gles3 gl)
                 COMMAND "${compare}" "${golden}/${flavour}.txt" $<TARGET_FILE:trace_${library}> ${profile})
         endforeach()
     endforeach()
+    target_link_options(trace_${flavour}_static PRIVATE -fsanitize=address)
     add_test(NAME golden_${flavour}_names COMMAND "${compare}" "${golden}/${flavour}_names.txt" $<TARGET_FILE:trace_${flavour}> names)
 
     if(flavour STREQUAL "gl")
