@@ -89,7 +89,8 @@ fn read_layers(
     out: &mut [u8],
 ) -> Result<()> {
     let [width, height, depth] = size;
-    let framebuffer = Scratch::new(gl, gl::READ_FRAMEBUFFER)?;
+    // For drawing too: without a complete draw framebuffer, NVIDIA reads texel by texel on the CPU.
+    let framebuffer = Scratch::new(gl, gl::FRAMEBUFFER)?;
     let can_be_sampled =
         matches!(object, Object::Texture { .. }) && !layout.is_integer() && !layout.is_depth();
     for (layer, out) in out.chunks_exact_mut(out.len() / depth).enumerate() {
