@@ -119,7 +119,7 @@ bool lists(const std::string& extensions, const std::string& name) {
 bool has_format(cl_context context, cl_image_format format) {
     cl_image_format all[256];
     cl_uint found = 0;
-    OK(clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 256, all, &found));
+    OK(clGetSupportedImageFormats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 256, all, &found));
     while (found > 0)
         if (!memcmp(&all[--found], &format, sizeof format)) return true;
     return false;

@@ -54,6 +54,7 @@ std::string device_extensions();
 bool lists(const std::string& extensions, const std::string& name);
 // For the two functions that the Khronos loader does not export.
 #define EXTENSION(name) decltype (&name)(clGetExtensionFunctionAddressForPlatform(platform(), #name))
+// Whether kernels can read it, which is all that some devices do with sRGB.
 bool has_format(cl_context context, cl_image_format format);
 
 // One of each. What `keep` is given is released at the end.

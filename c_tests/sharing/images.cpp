@@ -128,6 +128,17 @@ TEST(images, buffers_and_the_ranges_of_buffer_textures_go_both_ways) {
     CHECK(part(bytes_of(buffer), 384, 1000) == part(whole, 384, 1000));
 }
 
+TEST(images, a_large_texture_goes_both_ways) {
+    constexpr int WIDTH = 641, HEIGHT = 480;
+    Session s;
+    const GLuint texture = new_texture(GL_TEXTURE_2D);
+    const Bytes texels = pattern(WIDTH * HEIGHT * 4, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+    const auto share = [&] { return clCreateFromGLTexture(s.context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture, &code); };
+    const auto attach = [=] { glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0); };
+    round_trip(s, share, texels, [=] { return read_attached(WIDTH, HEIGHT, attach); });
+}
+
 TEST(images, a_renderbuffer_goes_both_ways) {
     Session s;
     GLuint renderbuffer;
@@ -259,4 +270,36 @@ TEST(images, renderbuffers_of_every_format_go_both_ways) {
         ++shared;
     }
     CHECK(shared >= 9);
+}
+
+// A driver may keep what it last read, and not notice another context's drawing.
+TEST(images, each_acquire_sees_new_drawing_in_a_framebuffer_that_stays_bound) {
+    Session s;
+    if (is_gles2()) return;
+    int drawn = 0;
+    for (const Format& f : colour_formats()) {
+        if (!has_format(s.context, f.cl)) continue;
+        const GLuint texture = new_texture(GL_TEXTURE_2D);
+        glTexStorage2D(GL_TEXTURE_2D, 1, f.internal, SIDE, SIDE);
+        GLuint framebuffer;
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+        if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) continue;
+        printf("  %#x\n", f.internal);
+        const cl_mem image = s.share_texture(texture, CL_MEM_READ_ONLY);
+        const cl_channel_type type = f.cl.image_channel_data_type;
+        for (const GLuint value : {0u, 1u, 0u, 1u}) {
+            const std::vector<GLuint> whole(4, value);
+            if (type < CL_SIGNED_INT8 || type > CL_UNSIGNED_INT32)
+                glClearBufferfv(GL_COLOR, 0, std::vector<GLfloat>(4, value).data());
+            else if (type < CL_UNSIGNED_INT8) glClearBufferiv(GL_COLOR, 0, (const GLint*)whole.data());
+            else glClearBufferuiv(GL_COLOR, 0, whole.data());
+            s.acquire(image);
+            EQUAL(read(s.queue, image) != Bytes(SIDE * SIDE * f.bytes), value);
+            s.release(image);
+        }
+        ++drawn;
+    }
+    CHECK(drawn >= 9);
 }

@@ -13,6 +13,8 @@ use std::fmt;
 use gl::types::{GLenum, GLint, GLuint};
 
 pub use describe::{Storage, describe};
+#[doc(hidden)]
+pub use framebuffer::attachment_for;
 pub use read::read;
 pub(crate) use read::read_attachment;
 pub use write::write;

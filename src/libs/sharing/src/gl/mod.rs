@@ -8,6 +8,7 @@ mod functions;
 mod complete;
 mod egl;
 mod fence;
+mod fresh;
 mod glx;
 mod source;
 mod worker;

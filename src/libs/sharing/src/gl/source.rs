@@ -8,7 +8,7 @@ use clgl_helpers::sys::memory::Block;
 use clgl_helpers::transfer::{self, Object, Storage};
 use opencl_sys::*;
 
-use super::complete;
+use super::{complete, fresh};
 use crate::memory::Shape;
 use crate::report::Result;
 
@@ -123,13 +123,7 @@ impl Source {
     /// Fills `out` with the bytes of the OpenCL object.
     pub fn read(&self, gl: Gl, out: &mut [u8]) -> Result {
         if self.depth_stencil().is_none() {
-            return Ok(transfer::read(
-                gl,
-                self.object,
-                self.storage.size,
-                self.format.layout,
-                out,
-            )?);
+            return fresh::read(gl, self.object, self.storage.size, self.format.layout, out);
         }
         let (layout, texels) = self.read_with_stencil(gl)?;
         let depths = out.as_chunks_mut().0.iter_mut();
@@ -169,7 +163,7 @@ impl Source {
     fn read_with_stencil(&self, gl: Gl) -> Result<(Layout, Block)> {
         let (layout, size) = (self.format.layout, self.storage.size);
         let mut texels = Block::new(layout.image_bytes(size)?)?;
-        transfer::read(gl, self.object, size, layout, &mut texels)?;
+        fresh::read(gl, self.object, size, layout, &mut texels)?;
         Ok((layout, texels))
     }
 }
