@@ -1,7 +1,7 @@
 /* A layer that goes under ours, and makes the device into one that the test machine lacks.
  *   FAKE_DRIVER=native  has sharing of its own
  *   FAKE_DRIVER=depth   has depth images, which are red ones underneath
- *   FAKE_DRIVER=padded  maps images with gaps between their rows */
+ *   FAKE_DRIVER=padded  has memory of its own, and maps images with gaps between their rows */
 #define CL_TARGET_OPENCL_VERSION 300
 #include "fake_driver.h"
 
@@ -17,6 +17,12 @@ static cl_int device_info(cl_device_id device, cl_uint name, size_t size, void* 
     const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
     if (code == CL_SUCCESS && size_ret) *size_ret += strlen(added);
     if (code == CL_SUCCESS && value) strcat(value, added);
+    return code;
+}
+
+static cl_int discrete_info(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
+    if (code == CL_SUCCESS && name == CL_DEVICE_HOST_UNIFIED_MEMORY && value) *(cl_bool*)value = CL_FALSE;
     return code;
 }
 
@@ -106,6 +112,7 @@ cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch* target, cl_ui
         ours.clCreateImage = create_image;
         ours.clGetImageInfo = image_info;
     } else {
+        ours.clGetDeviceInfo = discrete_info;
         ours.clCreateImage = create_padded;
     }
     *dispatch = &ours;

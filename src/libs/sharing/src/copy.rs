@@ -6,6 +6,7 @@
 //! When GL is current on the calling thread, and nothing in the queue can depend on what the
 //! application does next, the calling thread asks the worker directly. That saves the gates, and
 //! keeps the promise of `cl_khr_gl_event` that later GL calls come after a release.
+//! A large acquire on a device with memory of its own is faster the general way.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,6 +24,9 @@ use crate::user_events::{self, Unset};
 /// How long a release waits where it cannot tell whether its caller is what holds the queue up.
 const BRIEFLY: Duration = Duration::from_secs(1);
 
+/// The size from which a faster copy outweighs the pinning, and a gate.
+const WORTH_PINNING: usize = 1 << 20;
+
 /// How long the calling thread can wait for the queue without waiting for itself.
 #[derive(PartialEq)]
 enum Patience {
@@ -37,18 +41,18 @@ pub struct Command<'a> {
     worker: &'a Worker,
     queue: Handle,
     wait_list: &'a [Handle],
-    chain: Option<Span>,
+    chain: Vec<Event>,
 }
 
-/// The two ends of a chain. The last event stands for the whole, which starts with the first.
+/// The events of a chain. The last one stands for the whole.
 pub struct Span {
-    pub first: Event,
+    pub earlier: Vec<Event>,
     pub last: Event,
 }
 
 impl<'a> Command<'a> {
     pub fn new(context: &'a Context, queue: Handle, wait_list: &'a [Handle]) -> Result<Self> {
-        Ok(Self { context, worker: context.worker()?, queue, wait_list, chain: None })
+        Ok(Self { context, worker: context.worker()?, queue, wait_list, chain: Vec::new() })
     }
 
     /// For a thread with GL current; any other has no reason to wait.
@@ -63,12 +67,11 @@ impl<'a> Command<'a> {
 
     /// What the next link waits for.
     fn after(&self) -> Vec<Handle> {
-        self.chain.as_ref().map_or_else(|| self.wait_list.to_vec(), |it| vec![it.last.handle()])
+        self.chain.last().map_or_else(|| self.wait_list.to_vec(), |last| vec![last.handle()])
     }
 
     fn link(&mut self, last: Event) {
-        let first = self.chain.take().map_or_else(|| last.clone(), |chain| chain.first);
-        self.chain = Some(Span { first, last });
+        self.chain.push(last);
     }
 
     /// Enqueues a command that only waits. In a queue without order that cannot be a marker, which
@@ -76,7 +79,10 @@ impl<'a> Command<'a> {
     fn idle(&self, object: Option<&Arc<Object>>, after: &[Handle]) -> Result<Event> {
         let properties: cl_command_queue_properties =
             driver::info(next!(clGetCommandQueueInfo), self.queue, CL_QUEUE_PROPERTIES)?;
-        match object.filter(|_| properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0) {
+        // NVIDIA's queues keep their order anyway, and its driver can crash on such a move.
+        let unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
+            && !self.context.devices.iter().copied().any(device::has_nvidias_driver);
+        match object.filter(|_| unordered) {
             Some(object) => object.memory.migrate(self.queue, after),
             None => Event::marker(self.queue, after),
         }
@@ -84,11 +90,12 @@ impl<'a> Command<'a> {
 
     /// Ends the chain, which needs a link even if there was nothing to copy.
     fn close(mut self, objects: &[Arc<Object>]) -> Result<Span> {
-        if self.chain.is_none() {
-            self.link(self.idle(objects.first(), self.wait_list)?);
-        }
+        let last = match self.chain.pop() {
+            Some(last) => last,
+            None => self.idle(objects.first(), self.wait_list)?,
+        };
         driver::flush(self.queue)?;
-        Ok(self.chain.expect("linked above"))
+        Ok(Span { earlier: self.chain, last })
     }
 
     pub fn acquire(mut self, objects: &[Arc<Object>]) -> Result<Span> {
@@ -101,13 +108,19 @@ impl<'a> Command<'a> {
             && !self.worker.has_copies_waiting();
         for (index, object) in objects.iter().enumerate() {
             let copied = match object.note_acquire() {
-                true if direct => self.fetch_now(object),
+                true if direct && !self.is_faster_mapped(object) => self.fetch_now(object),
                 true => self.fetch_later(object),
                 false => Ok(()),
             };
             copied.inspect_err(|_| objects[..=index].iter().for_each(|it| it.forget_acquire()))?;
         }
         self.close(objects)
+    }
+
+    /// A device with memory of its own maps into pinned pages, which it copies from much faster.
+    fn is_faster_mapped(&self, object: &Object) -> bool {
+        object.memory.shape.bytes() >= WORTH_PINNING
+            && !self.context.devices.iter().copied().any(device::uses_host_memory)
     }
 
     fn fetch_now(&mut self, object: &Arc<Object>) -> Result {

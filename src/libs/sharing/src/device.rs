@@ -72,6 +72,15 @@ pub fn has_depth_images(device: Handle) -> bool {
     has(device, "cl_khr_depth_images")
 }
 
+pub fn has_nvidias_driver(device: Handle) -> bool {
+    text(device, CL_DEVICE_VERSION).split_whitespace().nth(2) == Some("CUDA")
+}
+
+pub fn uses_host_memory(device: Handle) -> bool {
+    let unified = driver::info(next!(clGetDeviceInfo), device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    unified.unwrap_or(CL_TRUE) != CL_FALSE
+}
+
 /// The GL extensions that all of `devices` have through the layer, or `None` to leave a list alone.
 pub fn gained_extensions(devices: &[Handle]) -> Option<Vec<&'static str>> {
     if !devices.iter().any(|&device| is_emulated(device)) {

@@ -15,8 +15,8 @@ use crate::table::Table;
 use crate::user_events::{self, USER_EVENTS};
 
 enum Disguise {
-    /// The last of the driver's commands in one of ours, which began with `first`.
-    Command { kind: cl_command_type, first: Event },
+    /// The last of the driver's commands in one of ours, and those before it.
+    Command { kind: cl_command_type, earlier: Vec<Event> },
     /// A user event that the context's worker sets.
     Fence { _context: Arc<Context> },
 }
@@ -39,7 +39,7 @@ counted!(EVENTS, USER_EVENTS: clRetainEvent, clReleaseEvent);
 /// The application's event for an acquire or a release.
 pub fn hand_over(span: Span, kind: cl_command_type) -> Handle {
     let event = span.last.into_handle();
-    EVENTS.enter(event, Arc::new(Disguise::Command { kind, first: span.first }));
+    EVENTS.enter(event, Arc::new(Disguise::Command { kind, earlier: span.earlier }));
     event
 }
 
@@ -106,15 +106,24 @@ query!(clGetEventInfo => |event, name, reply: Reply| {
 
 query!(clGetEventProfilingInfo => |event, name, reply: Reply| {
     let function = next!(clGetEventProfilingInfo);
-    let beginning = CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_START;
-    match EVENTS.get(event).as_deref() {
-        Some(Disguise::Command { first, .. }) if beginning.contains(&name) => {
-            // No time is available before the whole command has completed.
-            driver::info::<cl_ulong>(function, event, CL_PROFILING_COMMAND_END)?;
-            reply.forward(function, first.handle(), name)
-        }
-        _ => reply.forward(function, event, name),
+    let disguise = EVENTS.get(event);
+    let Some(Disguise::Command { earlier, .. }) = disguise.as_deref() else {
+        return reply.forward(function, event, name);
+    };
+    let end = |link| driver::info::<cl_ulong>(function, link, CL_PROFILING_COMMAND_END);
+    // No time is available before the whole command has completed.
+    if !driver::has_ended(event) {
+        return Err(CL_PROFILING_INFO_NOT_AVAILABLE.into());
     }
+    end(event)?;
+    // NVIDIA's driver gives times of 0 to a command that had no work for the device.
+    let links = earlier.iter().map(Event::handle).chain([event]);
+    let mut timed = links.filter(|&link| end(link).is_ok_and(|time| time != 0));
+    let link = match name {
+        CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_START => timed.next(),
+        _ => timed.next_back(),
+    };
+    reply.forward(function, link.unwrap_or(event), name)
 });
 
 type Notify = unsafe extern "C" fn(cl_event, cl_int, *mut c_void);
