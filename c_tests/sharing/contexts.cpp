@@ -105,6 +105,10 @@ TEST(contexts, bad_properties_get_their_error_codes) {
     const auto other_binding = binding == CL_EGL_DISPLAY_KHR ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR;
     static char no_context[256];
     const auto with = [&](Properties rest) { return plus(rest, good[0], good[1]); };
+    // Properties that are not GL's are the driver's to refuse, and NVIDIA's has a code of its own.
+    CHECK(!create(with({0x7777, 1, 0})));
+    const cl_int unknown_property = code;
+    CHECK(unknown_property == CL_INVALID_PROPERTY || unknown_property == CL_INVALID_VALUE);
     const struct {
         Properties properties;
         cl_int creating, asking;
@@ -122,7 +126,7 @@ TEST(contexts, bad_properties_get_their_error_codes) {
         {plus(good, other_binding, display), CL_INVALID_OPERATION, CL_INVALID_OPERATION},
         {plus(good, CL_CONTEXT_INTEROP_USER_SYNC, CL_TRUE), CL_INVALID_PROPERTY, CL_INVALID_VALUE},
         {plus(good, CL_GL_CONTEXT_KHR, context), CL_INVALID_PROPERTY, CL_INVALID_VALUE},
-        {plus(good, 0x7777, 1), CL_INVALID_PROPERTY, CL_INVALID_VALUE},
+        {plus(good, 0x7777, 1), unknown_property, CL_INVALID_VALUE},
     };
     for (const auto& bad : cases) {
         REFUSED(create(bad.properties), bad.creating);

@@ -29,7 +29,13 @@ TEST(fences, only_a_sync_of_the_share_group_is_taken) {
     GlContext other;
     const GLsync foreign = fence();
     Session s;
-    for (const GLsync sync : {GLsync(), foreign})
+    const GLsync deleted = fence();
+    glDeleteSync(deleted);
+    glFinish();
+    std::vector<GLsync> strangers = {GLsync(), deleted};
+    // NVIDIA's GL knows a sync in every share group.
+    if (!glIsSync(foreign)) strangers.push_back(foreign);
+    for (const GLsync sync : strangers)
         REFUSED(EXTENSION(clCreateEventFromGLsyncKHR)(s.context, cl_GLsync(sync), &code), CL_INVALID_GL_OBJECT);
     REFUSED(EXTENSION(clCreateEventFromGLsyncKHR)(nullptr, cl_GLsync(foreign), &code), CL_INVALID_CONTEXT);
 }

@@ -26,6 +26,8 @@ extern "C" int dlclose(void*) { return 0; }
 // might leak are caught by their context's reference count instead.
 extern "C" const char* __lsan_default_suppressions() { return "leak:libpocl\nleak:libLLVM\nleak:libclang\n"; }
 extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+// Its guess at the size of a loaded library's thread-local storage can crash the leak check.
+extern "C" const char* __asan_default_options() { return "intercept_tls_get_addr=0"; }
 
 bool register_test(const char* group, const char* name, void (*body)()) {
     tests().push_back({group, name, body});

@@ -171,13 +171,30 @@ TEST(queue, rounds_that_pile_up_run_in_order) {
     CHECK(bytes_of(buffer) == Bytes(16, 100));
 }
 
+// A queue without order may still keep it, as NVIDIA's do.
+static bool lets_commands_overtake(Session& s, cl_command_queue queue) {
+    const auto plain = [&] { return s.keep(MADE(clCreateBuffer(s.context, 0, FIRST.size(), nullptr, &code))); };
+    const cl_event gate = s.user_event();
+    s.keep(write(queue, plain(), FIRST, gate));
+    const cl_event second = s.keep(write(queue, plain(), FIRST));
+    OK(clFlush(queue));
+    bool overtook = false;
+    for (int pause = 0; pause < 100 && !overtook; ++pause) overtook = !is_held_back(second);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(queue));
+    return overtook;
+}
+
 TEST(queue, without_order_a_held_command_holds_no_other) {
     Session s;
-    const cl_command_queue queue = s.new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const auto unordered = [&] { return s.new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); };
+    const cl_command_queue held = unordered();
+    const cl_command_queue queues[] = {held, lets_commands_overtake(s, held) ? held : unordered()};
     const cl_event gate = s.user_event();
     const GLuint textures[] = {texture_of(FIRST), texture_of(FIRST)};
     cl_event released[2];
     for (const int index : {0, 1}) {
+        const cl_command_queue queue = queues[index];
         const cl_mem image = s.share_texture(textures[index]);
         cl_event acquired;
         OK(clEnqueueAcquireGLObjects(queue, 1, &image, index == 0, index == 0 ? &gate : nullptr, &acquired));
@@ -235,6 +252,32 @@ TEST(queue, the_gl_thread_needs_no_finish_on_either_side) {
         expected.resize(TEXTURE_BYTES, 255);
         CHECK(texels_of(texture) == expected);
         if (idle) OK(clSetUserEventStatus(idle, CL_COMPLETE));
+    }
+}
+
+TEST(queue, each_acquire_sees_what_a_shader_stored_through_bindings_that_stay) {
+    Session s;
+    if (is_gles2()) return;
+    const GLuint buffer = buffer_of(Bytes(4)), texture = new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1);
+    const char* source[] = {is_gles() ? "#version 310 es" : "#version 430", R"(
+        layout(local_size_x = 1) in;
+        layout(binding = 0, std430) buffer Counter { uint counter; };
+        layout(binding = 0, rgba8) writeonly uniform highp image2D image;
+        void main() { imageStore(image, ivec2(0), unpackUnorm4x8(counter += 0x01010101u)); })"};
+    glUseProgram(glCreateShaderProgramv(GL_COMPUTE_SHADER, 2, source));
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    const cl_mem mems[] = {s.share_buffer(buffer, CL_MEM_READ_ONLY), s.share_texture(texture, CL_MEM_READ_ONLY)};
+    for (int round = 1; round <= 4; ++round) {
+        glDispatchCompute(1, 1, 1);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+        EQUAL(glGetError(), GL_NO_ERROR);
+        for (const cl_mem mem : mems) {
+            s.acquire(mem);
+            CHECK(read(s.queue, mem) == Bytes(4, round));
+            s.release(mem);
+        }
     }
 }
 
