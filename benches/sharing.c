@@ -12,7 +12,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { WIDTH = 1920, HEIGHT = 1080, BYTES = WIDTH * HEIGHT * 4, WARM_UP = 10, ROUNDS = 201 };
+enum { WIDTH = 1920, HEIGHT = 1080, BYTES = WIDTH * HEIGHT * 4, WARM_UP = 10, MOST_ROUNDS = 10000 };
 static const double TARGET = 1.25;
 static const size_t ORIGIN[3], REGION[3] = {WIDTH, HEIGHT, 1};
 
@@ -32,6 +32,7 @@ GL_FUNCTIONS(DECLARE)
 static EGLDisplay display;
 static EGLContext gl;
 static bool gles;
+static long rounds = 201;
 static cl_command_queue queue;
 static unsigned char* host;
 
@@ -84,8 +85,8 @@ static int ascending(const void* a, const void* b) {
 }
 
 static double median(double* times) {
-    qsort(times, ROUNDS, sizeof *times, ascending);
-    return times[ROUNDS / 2];
+    qsort(times, rounds, sizeof *times, ascending);
+    return times[rounds / 2];
 }
 
 /* So that a layer that copies nothing cannot win. */
@@ -147,8 +148,8 @@ static bool measure(cl_platform_id platform, cl_device_id device) {
         NEED(shared);
         check_copies(shared, back);
         /* In turns, so that the machine's other work hits both alike. */
-        double bare[ROUNDS], layer[ROUNDS];
-        for (int round = -WARM_UP; round < ROUNDS; ++round) {
+        double bare[MOST_ROUNDS], layer[MOST_ROUNDS];
+        for (int round = -WARM_UP; round < rounds; ++round) {
             bare[round < 0 ? 0 : round] = time_bare(plain, back);
             layer[round < 0 ? 0 : round] = time_layer(shared, gl_current);
         }
@@ -165,7 +166,14 @@ static bool measure(cl_platform_id platform, cl_device_id device) {
     return met;
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+    char* rest = "";
+    if (argc > 1) rounds = strtol(argv[1], &rest, 10);
+    if (argc > 2 || *rest || rounds < 1 || rounds > MOST_ROUNDS) {
+        fprintf(stderr, "Usage: %s [ROUNDS], with 1 to %d rounds.\n", argv[0], MOST_ROUNDS);
+        return 2;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
     cl_platform_id platform;
     cl_device_id device;
     static char text[1 << 16];
