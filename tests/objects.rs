@@ -113,6 +113,26 @@ fn objects_stay_with_their_own_context() {
 }
 
 #[test]
+fn a_borrowed_context_keeps_its_objects_when_another_is_current() {
+    let desc = TextureDesc::new_2d(4, 4, Format::RGBA8);
+    let make = |context, seed| Texture::random(context, desc, &mut Generator::new(seed)).unwrap();
+    let host = Context::new(Profile::Gles3).unwrap();
+    let borrowed = Context::current().unwrap();
+    let other = Context::new(Profile::Core).unwrap();
+    let (second, second_pixels) = make(&other, 2);
+    let (first, first_pixels) = make(&borrowed, 1);
+    assert_eq!(borrowed.egl_handles(), host.egl_handles());
+    assert_eq!(first.name(), second.name());
+    other.make_current().unwrap();
+    assert_eq!(first.read().unwrap(), first_pixels);
+    other.make_current().unwrap();
+    drop(first);
+    drop(borrowed);
+    assert_eq!(second.read().unwrap(), second_pixels);
+    Texture::new(&host, desc).unwrap();
+}
+
+#[test]
 fn an_error_names_the_call_and_the_users_line() {
     let context = Context::new(Profile::Gles3).unwrap();
     let refused = Format::new(Format::RGBA8.internal, Layout::new(gl::RGBA, gl::FLOAT));

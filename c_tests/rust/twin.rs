@@ -3,14 +3,16 @@
 #![forbid(unsafe_code)]
 
 use clgl_helpers::{
-    Context, Face, Format, Generator, HostGenerator, Random, Renderbuffer, RenderbufferDesc,
-    Result, Texture, TextureDesc,
+    Context, Face, Format, Generator, HostGenerator, Profile, Random, Renderbuffer,
+    RenderbufferDesc, Result, Texture, TextureDesc,
 };
 
 clgl_export::tests!(rust_from_seed, rust_from_host, rust_fails, rust_panics);
 
 fn rust_from_seed(gl: &Context, _: &mut HostGenerator) -> Result<()> {
-    save(gl, &mut Generator::new(42), "from_seed.bin")
+    save(gl, &mut Generator::new(42), "from_seed.bin")?;
+    // The next test must still find the host's context.
+    Context::new(Profile::Gles3).map(drop)
 }
 
 fn rust_from_host(gl: &Context, random: &mut HostGenerator) -> Result<()> {

@@ -68,8 +68,8 @@ impl fmt::Display for Profile {
 /// ```
 #[derive(Clone)]
 pub struct Context {
-    /// `None` for a context that the host program owns.
-    own: Option<Rc<egl::Context>>,
+    /// `None` if the host program made it without EGL.
+    egl: Option<Rc<egl::Context>>,
     gl: Gl,
 }
 
@@ -88,22 +88,23 @@ impl Context {
         let mut tried = String::new();
         for (place, platform) in platforms().map_err(|error| error.at(caller))? {
             match egl::Context::new(platform, &profile.request(), [width.into(), height.into()]) {
-                Ok(context) => return Ok(Self { own: Some(Rc::new(context)), gl: Gl::current()? }),
+                Ok(context) => return Ok(Self { egl: Some(Rc::new(context)), gl: Gl::current()? }),
                 Err(error) => tried += &format!("\n  {place}: {}", error.message()),
             }
         }
         Err(Error::unavailable(format!("no {profile} context is to be had. Tried:{tried}")))
     }
 
-    /// The context that the host program has made current, and must keep current while this is used.
+    /// The context that the host program has made current, which must outlast this. Only one of
+    /// EGL's can be made current again: the host must keep any other current while this is used.
     #[track_caller]
     pub fn current() -> Result<Self> {
-        Ok(Self { own: None, gl: Gl::current()? })
+        Ok(Self { gl: Gl::current()?, egl: egl::Context::current().map(Rc::new) })
     }
 
     /// Makes it current on this thread, for GL calls of your own.
     pub fn make_current(&self) -> Result<()> {
-        self.own.as_deref().map_or(Ok(()), egl::Context::make_current)
+        self.egl.as_deref().map_or(Ok(()), egl::Context::make_current)
     }
 
     /// `GL_VERSION`.
@@ -118,7 +119,7 @@ impl Context {
 
     /// Its `EGLDisplay` and `EGLContext`; `None` if the host made it some other way.
     pub fn egl_handles(&self) -> Option<(*mut c_void, *mut c_void)> {
-        self.own.as_deref().map(egl::Context::handles).or_else(egl::current_handles)
+        self.egl.as_deref().map(egl::Context::handles)
     }
 
     /// Makes it current, and runs `operation` in it. An error is located at the caller.

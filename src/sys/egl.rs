@@ -106,13 +106,15 @@ pub struct Request {
     pub attributes: &'static [i32],
 }
 
-/// A context with an RGBA8 pbuffer, destroyed on drop.
+/// A context: ours, with an RGBA8 pbuffer and destroyed on drop, or else the host's.
 pub struct Context {
     egl: &'static Egl,
     api: u32,
     display: egl::Display,
     context: egl::Context,
-    surface: Option<egl::Surface>,
+    draw: Option<egl::Surface>,
+    read: Option<egl::Surface>,
+    owned: bool,
 }
 
 impl Context {
@@ -126,13 +128,29 @@ impl Context {
             "eglCreateContext",
             egl.create_context(display, config, None, request.attributes),
         )?;
-        let mut made = Self { egl, api: request.api, display, context, surface: None };
+        let mut made =
+            Self { egl, api: request.api, display, context, draw: None, read: None, owned: true };
         let size = [egl::WIDTH, width, egl::HEIGHT, height, egl::NONE];
-        made.surface = Some(checked(
+        made.draw = Some(checked(
             "eglCreatePbufferSurface",
             egl.create_pbuffer_surface(display, config, &size),
         )?);
+        made.read = made.draw;
         made.make_current().map(|()| made)
+    }
+
+    /// The one that is current, whoever made it.
+    pub fn current() -> Option<Self> {
+        let egl = instance().ok()?;
+        Some(Self {
+            egl,
+            api: egl.query_api(),
+            display: egl.get_current_display()?,
+            context: egl.get_current_context()?,
+            draw: egl.get_current_surface(egl::DRAW),
+            read: egl.get_current_surface(egl::READ),
+            owned: false,
+        })
     }
 
     fn is_current(&self) -> bool {
@@ -147,7 +165,7 @@ impl Context {
         checked("eglBindAPI", self.egl.bind_api(self.api))?;
         checked(
             "eglMakeCurrent",
-            self.egl.make_current(self.display, self.surface, self.surface, Some(self.context)),
+            self.egl.make_current(self.display, self.draw, self.read, Some(self.context)),
         )
     }
 
@@ -159,19 +177,16 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        if !self.owned {
+            return;
+        }
         // These fail only if the host terminated the display, which destroyed all of it already.
         if self.is_current() {
             let _ = self.egl.make_current(self.display, None, None, None);
         }
-        let _ = self.surface.map(|surface| self.egl.destroy_surface(self.display, surface));
+        let _ = self.draw.map(|surface| self.egl.destroy_surface(self.display, surface));
         let _ = self.egl.destroy_context(self.display, self.context);
     }
-}
-
-/// The `EGLDisplay` and `EGLContext` that are current, whoever made them.
-pub fn current_handles() -> Option<(*mut c_void, *mut c_void)> {
-    let egl = instance().ok()?;
-    Some((egl.get_current_display()?.as_ptr(), egl.get_current_context()?.as_ptr()))
 }
 
 fn choose_config(egl: &Egl, display: egl::Display, renderable: i32) -> Result<egl::Config> {

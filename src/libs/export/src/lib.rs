@@ -1,7 +1,7 @@
 //! Makes Rust tests callable from a C or C++ suite, on its GL context and its generator.
 
 use std::ffi::{c_int, c_void};
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clgl_helpers::sys::stdio;
 use clgl_helpers::{Context, HostGenerator, Result, log};
@@ -48,13 +48,18 @@ pub unsafe fn run(
 ) -> c_int {
     // Rust's `println!` does not go through C's buffer.
     stdio::flush();
-    // SAFETY: the caller's promise.
-    match catch_unwind(|| test(&Context::current()?, &mut unsafe { HostGenerator::borrow(state) }?))
-    {
-        Ok(Ok(())) => return 0,
-        Ok(Err(error)) => log!("ERROR: {name}: {error}"),
+    let outcome = Context::current().and_then(|gl| {
+        // SAFETY: the caller's promise.
+        let mut random = unsafe { HostGenerator::borrow(state) }?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| test(&gl, &mut random)));
+        // The test may have made contexts of its own, and the next one expects the host's.
+        gl.make_current().map(|()| outcome)
+    });
+    match outcome {
+        Ok(Ok(Ok(()))) => return 0,
+        Err(error) | Ok(Ok(Err(error))) => log!("ERROR: {name}: {error}"),
         // The panic hook has printed the message and the line.
-        Err(_) => log!("ERROR: {name} panicked"),
+        Ok(Err(_)) => log!("ERROR: {name} panicked"),
     }
     -1
 }
