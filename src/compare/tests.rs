@@ -207,3 +207,10 @@ fn images_that_make_no_sense_are_refused() {
         assert!(error.message().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_square_of_one_byte_packed_texels_is_compared() {
+    let layout = Layout::new(gl::RGB, gl::UNSIGNED_BYTE_3_3_2);
+    let found = run(layout, [3, 3, 1], &[1_u8; 9], &[1, 1, 1, 1, 2, 1, 1, 1, 1]).unwrap();
+    assert_eq!((found.count, found.cause), (1, None));
+}

@@ -29,6 +29,7 @@ impl Recipe {
     pub fn natural(layout: Layout, order: Order) -> Self {
         let element = layout.element().unwrap_or(match (layout.ty, layout.texel_bytes()) {
             (gl::UNSIGNED_INT_8_8_8_8 | gl::UNSIGNED_INT_8_8_8_8_REV, _) => Element::U8,
+            (_, Some(1)) => Element::U8,
             (_, Some(8)) => Element::F32,
             (_, Some(4)) => Element::U32,
             _ => Element::U16,
