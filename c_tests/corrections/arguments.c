@@ -79,6 +79,8 @@ TEST(a_refused_call_leaves_nothing) {
           logged("GL_INVALID_VALUE"));
     CHECK(refused(make_texture(GL_BLEND, 4, 4, rgba8), -1) &&
           logged("GL_BLEND is not a texture target"));
+    CHECK(refused(make_texture(0x8C2A /* GL_TEXTURE_BUFFER */, 4, 4, rgba8), -1) &&
+          logged("cannot make a buffer texture"));
     Made made = {NULL, 7, 0, 7};
     made.data = CreateGLTexture3D(4, 4, 4, 0x806F, TEXTURE_FORMAT(unknown), &made.name, &made.error,
                                   generator, true);

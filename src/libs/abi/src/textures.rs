@@ -61,7 +61,14 @@ impl Create<'_> {
         // SAFETY: the caller's promises.
         unsafe {
             outputs.fill(self.function, || {
-                self.make(flavour).map_err(|error| self.verdict(flavour, &error))
+                let made = match (self.target, N) {
+                    // Nobody would learn the name of its buffer.
+                    (gl::TEXTURE_BUFFER, 1) => {
+                        Err(Error::invalid("this function cannot make a buffer texture"))
+                    }
+                    _ => self.make(flavour),
+                };
+                made.map_err(|error| self.verdict(flavour, &error))
             })
         }
     }
