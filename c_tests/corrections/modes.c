@@ -24,6 +24,19 @@ TEST(strict_mode_leaves_only_the_framebuffer_bound) {
     destroy(renderbuffer);
 }
 
+#ifdef DESKTOP
+TEST(strict_mode_returns_samples_red_first_whatever_the_layout) {
+    const Format bgra = {GL_RGBA8, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, kUChar};
+    Made made = {0};
+    made.data =
+        CreateGLTexture2DMultisample(1, 1, 4, GL_TEXTURE_2D_MULTISAMPLE, TEXTURE_FORMAT(bgra),
+                                     &made.name, &made.error, true, NULL, true);
+    const unsigned char last_sample[] = {255, 127, 63, 31};
+    CHECK(made.data && memcmp((char *)made.data + 12, last_sample, 4) == 0);
+    destroy(made);
+}
+#endif
+
 TEST(debug_mode_traces_calls_and_texels) {
     Made made = make_texture(GL_TEXTURE_2D, 2, 1, rgba8);
     const unsigned char *bytes = made.data;

@@ -110,9 +110,9 @@ impl Create<'_> {
                 wanted,
             ),
         }?;
-        if let Some(data) = &mut data {
-            let samples = if let Filling::Ramp(samples) = self.filling { samples.count } else { 1 };
-            flavour.reorder(format.layout, volume(size, samples)?, data);
+        // A ramp is drawn, not uploaded, so it is in a kernel's order already.
+        if let (Some(data), Filling::Random(..)) = (&mut data, self.filling) {
+            flavour.reorder(format.layout, volume(size, 1)?, data);
         }
         Ok((made.hand_over(), data))
     }
