@@ -112,6 +112,16 @@ TEST(unknown_names_are_not_read) {
     glDeleteTextures(1, &empty);
 }
 
+TEST(no_texels_are_read_in_a_type_that_needs_converting) {
+    Made made = make_renderbuffer(6, 4, rgba8);
+    for (size_t width = 0; width < 2; width++) {
+        void *read = read_renderbuffer(made, rgba32f, width, 1 - width);
+        CHECK(read && !logged("ERROR"));
+        free(read);
+    }
+    destroy(made);
+}
+
 TEST(more_than_an_object_holds_is_not_read) {
     Made made = make_renderbuffer(6, 4, rgba8);
     CHECK(!read_renderbuffer(made, rgba8, 6, 5) &&

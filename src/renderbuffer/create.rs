@@ -149,6 +149,7 @@ fn read_bound(gl: Gl, request: &Request, name: GLuint, out: &mut [u8]) -> Result
     }
     let layout = request.format.layout;
     match layout.is_signed_normalized() {
+        _ if out.is_empty() => Ok(()),
         true => transfer::read(gl, Object::Renderbuffer(name), request.sides(), layout, out),
         false => read_attachment(gl, request.size, layout, out),
     }?;
