@@ -77,6 +77,13 @@ TEST(every_texel_of_a_packed_array_is_reordered_and_can_be_read) {
     destroy(made);
 }
 
+TEST(a_packed_renderbuffer_that_is_not_read_back_is_an_error) {
+    const Format packed = {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, kUInt};
+    broken_reads = true;
+    CHECK(refused(make_renderbuffer(8, 8, packed), -1) && logged("does not hold the data"));
+    broken_reads = false;
+}
+
 TEST(multisample_failures_leave_nothing_and_success_sets_the_code) {
     const GLenum target = GL_TEXTURE_2D_MULTISAMPLE;
     Made made = {NULL, 7, 0, 7};

@@ -70,10 +70,14 @@ impl Witness {
                     })
                 })
             }
-            // Without taking texels apart, we can still tell random data from a blank.
+            // Without taking texels apart, we can still tell random data from a blank, and
+            // from what `take` left.
             _ => {
-                self.texels.len() < 8
-                    || pairs().zip(pairs().skip(1)).any(|((_, this), (_, next))| this != next)
+                let unread =
+                    pairs().all(|(written, read)| written.iter().zip(read).all(|(&a, &b)| a == !b));
+                let varies =
+                    pairs().zip(pairs().skip(1)).any(|((_, this), (_, next))| this != next);
+                !unread && (varies || self.texels.len() < 8)
             }
         };
         if arrived {
