@@ -61,6 +61,13 @@ impl Pixels {
         Err(Error::invalid(format!("the pixels have the size {:?}, not {size:?}", self.size)))
     }
 
+    pub(crate) fn check_layout(&self, layout: Layout) -> Result<()> {
+        if self.layout == layout {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("the pixels are {}, not {layout}", self.layout)))
+    }
+
     /// Width, height, and depth or layers.
     pub fn size(&self) -> [usize; 3] {
         self.size

@@ -165,3 +165,11 @@ fn sizes_and_pixels_that_do_not_fit_are_refused() {
 fn a_thread_without_a_context_has_none_to_borrow() {
     assert_eq!(Context::current().unwrap_err().kind(), ErrorKind::NoContext);
 }
+
+#[test]
+fn a_buffer_texture_refuses_pixels_of_another_layout() {
+    let context = Context::new(Profile::Core).unwrap();
+    let texture = Texture::new(&context, TextureDesc::buffer(4, Format::RGBA32F)).unwrap();
+    let bytes = Pixels::zeros([4, 1, 1], Format::RGBA8.layout).unwrap();
+    assert_eq!(texture.write(&bytes).unwrap_err().kind(), ErrorKind::InvalidArgument);
+}

@@ -131,13 +131,7 @@ impl Texture {
     pub fn with_pixels(context: &Context, desc: TextureDesc, pixels: &Pixels) -> Result<Self> {
         context.run("Texture::with_pixels", |gl| {
             pixels.check_size(desc.size)?;
-            if pixels.layout() != desc.format.layout {
-                return Err(Error::invalid(format!(
-                    "the pixels are {}, not {}",
-                    pixels.layout(),
-                    desc.format.layout
-                )));
-            }
+            pixels.check_layout(desc.format.layout)?;
             Self::holding(gl, context, desc, Some(pixels.bytes()))
         })
     }
@@ -217,6 +211,10 @@ impl Texture {
     pub fn write(&self, pixels: &Pixels) -> Result<()> {
         self.context.run("Texture::write", |gl| {
             pixels.check_size(self.desc.size)?;
+            if self.desc.target == gl::TEXTURE_BUFFER {
+                // Its bytes are copied, with no conversion.
+                pixels.check_layout(self.desc.format.layout)?;
+            }
             transfer::write(gl, self.object(), pixels.size(), pixels.layout(), pixels.bytes())
         })
     }
