@@ -80,17 +80,21 @@ fn trip(
     desc: Option<TextureDesc>,
     generator: &mut Generator,
 ) -> Result<(), (Verdict, Error)> {
-    let not_in_gl = |error| (Verdict::NotInGl, error);
+    let from_gl = |error: Error| match error.kind() {
+        // GL made the object, and then lost its data.
+        ErrorKind::Mismatch => (Verdict::Failed, error),
+        _ => (Verdict::NotInGl, error),
+    };
     if let Some(desc) = desc {
-        let mut make = || Texture::random(gl, desc, generator).map_err(not_in_gl);
+        let mut make = || Texture::random(gl, desc, generator).map_err(from_gl);
         let ((_, there), (_, back)) = (make()?, make()?);
-        let texture = Texture::with_pixels(gl, desc, &there).map_err(not_in_gl)?;
+        let texture = Texture::with_pixels(gl, desc, &there).map_err(from_gl)?;
         exchange(cl, &texture, &there, &back, || texture.read())
     } else {
         let desc = RenderbufferDesc::new(7, 5, format);
-        let mut make = || Renderbuffer::random(gl, desc, generator).map_err(not_in_gl);
+        let mut make = || Renderbuffer::random(gl, desc, generator).map_err(from_gl);
         let ((renderbuffer, there), (_, back)) = (make()?, make()?);
-        renderbuffer.write(&there).map_err(not_in_gl)?;
+        renderbuffer.write(&there).map_err(from_gl)?;
         exchange(cl, &renderbuffer, &there, &back, || renderbuffer.read())
     }
 }
