@@ -20,7 +20,9 @@ impl Context {
         Self::with(device, &[])
     }
 
-    /// A context that shares objects with an `EGLContext` of an `EGLDisplay`.
+    /// A context that shares objects with an `EGLContext` of an `EGLDisplay`. A driver may follow
+    /// those pointers, so users get a `Session` instead.
+    #[doc(hidden)]
     #[track_caller]
     pub fn sharing_egl(device: Device, display: *mut c_void, context: *mut c_void) -> Result<Self> {
         Self::with(device, &[(CL_EGL_DISPLAY_KHR, display), (CL_GL_CONTEXT_KHR, context)])
