@@ -2,6 +2,8 @@
 //!
 //! There NVIDIA's `glGetTexImage` can give old texels. Into host memory it misses drawing in a
 //! framebuffer that has stayed bound, and into a buffer it misses uploads. `glReadPixels` sees both.
+//! It misses stores through an image unit that has stayed bound, which `glCopyImageSubData` sees;
+//! but that misses uploads too, and they are far more common.
 
 use clgl_helpers::format::{Layout, Target};
 use clgl_helpers::sys::gl::{Gl, Kind, NEVER, Owned, Pack, address};
