@@ -10,6 +10,10 @@ expect(harness.verdicts_reach_the_log_and_the_results_file 1
     [=["args": "--mode x\\""]=] [=["passes": "pass"]=] [=["crashes": "fail"]=] [=["skips": "skip"]=]
     [=["message": "ERROR: Cannot finish!]=]
     RUN ${with_files} env CL_CONFORMANCE_RESULTS_FILENAME=results.json ${harness_verdicts} --mode [[x"]] --json run.json)
+set(extra_tests ${with_files} env EXTRA_TESTS=1 CL_CONFORMANCE_RESULTS_FILENAME=results.json ${harness_verdicts})
+expect(harness.an_unfinished_test_fails_in_the_results_file 143
+    [=["passes": "pass"]=] [=["interrupts": "fail"]=] [=[!"skips"]=] RUN ${extra_tests} passes interrupts)
+expect(harness.a_pass_does_not_hide_a_failure_of_the_same_name 1 [=["twin": "fail"]=] RUN ${extra_tests} twin)
 expect(harness.the_words_of_the_conformance_suite_are_read 0 "elements 64, mode '', wimpy 1, reseed 1" "^PASSED test.$"
     RUN env CL_PLATFORM_INDEX=99 ${harness_verdicts} -w pass* pid0 id0 CL_DEVICE_TYPE_ALL 64 randomize)
 expect(harness.a_missing_device_type_fails 1 "no OpenCL device of type custom" RUN ${harness_verdicts} passes custom)

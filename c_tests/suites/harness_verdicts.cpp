@@ -30,6 +30,12 @@ REGISTER_TEST(crashes) { return raise(SIGKILL); }
 REGISTER_TEST(throws) { return get_device_name(nullptr).empty(); }
 REGISTER_TEST(cpu) { return TEST_PASS; }
 
+// Only with EXTRA_TESTS set.
+static int test_interrupts(cl_device_id, cl_context, cl_command_queue, int) {
+    kill(getppid(), SIGTERM);
+    for (;;) pause();
+}
+
 static test_status check(cl_device_id) {
     checked = true;
     return mode == "skip" ? TEST_SKIP : mode == "fail" ? TEST_FAIL : TEST_PASS;
@@ -55,6 +61,11 @@ static test_status parse(int &argc, const char *argv[], std::vector<std::string>
 int main(int argc, const char *argv[]) {
     test_registry &all = test_registry::getInstance();
     all.add({test_cpu, "odd \"name\" ${x};*", Version(1, 0)});
+    if (getenv("EXTRA_TESTS")) {
+        all.add({test_fails, "twin", Version(1, 0)});
+        all.add({test_cpu, "twin", Version(1, 0)});
+        all.add(ADD_TEST(interrupts));
+    }
     const int count = getenv("NO_TESTS") ? 0 : all.num_tests();
     return runTestHarnessWithCheckAndParse(argc, argv, count, all.definitions(), false,
                                            CL_QUEUE_PROFILING_ENABLE, check, parse);

@@ -1,5 +1,6 @@
 //! The front end: the conformance suite's set-up, log and results file.
 
+use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
@@ -235,18 +236,19 @@ impl Harness<'_> {
         })
     }
 
-    fn save_results(&self, report: &Report) -> Result<(), String> {
+    fn save_results(&self, report: &Report, selected: &[usize]) -> Result<(), String> {
         let Some(file) = settings::text("CL_CONFORMANCE_RESULTS_FILENAME") else { return Ok(()) };
         let word = |outcome| match outcome {
             Outcome::Passed => "pass",
             Outcome::Skipped => "skip",
             _ => "fail",
         };
-        let results: serde_json::Map<_, _> = report
-            .cases
-            .iter()
-            .map(|case| (case.name.clone(), word(case.outcome).into()))
-            .collect();
+        // The format has one word for a name, and none for a test that did not finish.
+        let mut results: BTreeMap<_, _> =
+            selected.iter().map(|&index| (&self.names[index], "fail")).collect();
+        let failures = report.cases.iter().filter(|case| case.outcome.is_failure());
+        let failures_last = report.cases.iter().chain(failures);
+        results.extend(failures_last.map(|case| (&case.name, word(case.outcome))));
         let (command, options) = (report.command.first(), &self.recorded_options);
         let document = serde_json::json!({ "cmd": command, "args": options, "results": results });
         std::fs::write(&file, format!("{document:#}\n"))
@@ -316,7 +318,7 @@ impl Suite for Harness<'_> {
         }
     }
 
-    fn conclude(&self, report: &Report) -> Result<(), String> {
+    fn conclude(&self, report: &Report, selected: &[usize]) -> Result<(), String> {
         let totals = report.totals();
         if totals.skipped > 0 {
             log!("SKIPPED {} of {} tests.", totals.skipped, report.cases.len());
@@ -325,7 +327,7 @@ impl Suite for Harness<'_> {
         if totals.failed > 0 || (totals.passed > 0 && report.error.is_none()) {
             log!("{}", tally(totals.failed, totals.passed + totals.failed, "test"));
         }
-        self.save_results(report)
+        self.save_results(report, selected)
     }
 }
 

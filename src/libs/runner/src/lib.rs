@@ -75,8 +75,9 @@ pub trait Suite {
     fn opening(&self, name: &str) -> String;
     /// What the log says after it.
     fn closing(&self, case: &Case) -> String;
-    /// Ends the log, and writes any report of the front end's own.
-    fn conclude(&self, report: &Report) -> Result<(), String>;
+    /// Ends the log, and writes any report of the front end's own. A run that was cut short has
+    /// fewer cases than were `selected`.
+    fn conclude(&self, report: &Report, selected: &[usize]) -> Result<(), String>;
     /// A last look at a case whose output was captured.
     fn review(&self, _case: &mut Case) {}
 }
@@ -143,10 +144,10 @@ pub fn run(
     }
 
     let start = Instant::now();
-    match selected {
-        Err(message) => (report.error, report.exit_status) = (Some(message), USAGE),
-        Ok(selected) if options.in_process => run_here(suite, &selected, &mut report),
-        Ok(selected) => supervisor::supervise(suite, &selected, call, options, &mut report),
+    match &selected {
+        Err(message) => (report.error, report.exit_status) = (Some(message.clone()), USAGE),
+        Ok(selected) if options.in_process => run_here(suite, selected, &mut report),
+        Ok(selected) => supervisor::supervise(suite, selected, call, options, &mut report),
     }
     report.seconds = start.elapsed().as_secs_f64();
     judge(&mut report, options);
@@ -154,7 +155,8 @@ pub fn run(
     if let Some(error) = &report.error {
         log!("ERROR: {error}");
     }
-    for written in [suite.conclude(&report), save(&report, options)] {
+    for written in [suite.conclude(&report, &selected.unwrap_or_default()), save(&report, options)]
+    {
         if let Err(message) = written {
             log!("ERROR: {message}");
             report.exit_status = FAILURE;

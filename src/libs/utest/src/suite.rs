@@ -138,7 +138,7 @@ impl Suite for Utests<'_> {
         }
     }
 
-    fn conclude(&self, report: &Report) -> Result<(), String> {
+    fn conclude(&self, report: &Report, _selected: &[usize]) -> Result<(), String> {
         let totals = report.totals();
         let rate = totals.passed as f64 / (totals.passed + totals.failed).max(1) as f64;
         log!(
