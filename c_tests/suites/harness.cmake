@@ -14,6 +14,10 @@ set(extra_tests ${with_files} env EXTRA_TESTS=1 CL_CONFORMANCE_RESULTS_FILENAME=
 expect(harness.an_unfinished_test_fails_in_the_results_file 143
     [=["passes": "pass"]=] [=["interrupts": "fail"]=] [=[!"skips"]=] RUN ${extra_tests} passes interrupts)
 expect(harness.a_pass_does_not_hide_a_failure_of_the_same_name 1 [=["twin": "fail"]=] RUN ${extra_tests} twin)
+expect(harness.a_run_inside_a_test_is_refused 1 "only with --in-process" "^runs_another FAILED$"
+    RUN ${extra_tests} runs_another)
+expect(harness.a_run_inside_a_test_works_in_one_process 1 "^fails FAILED$" "^runs_another FAILED$"
+    RUN ${extra_tests} runs_another --in-process)
 expect(harness.the_words_of_the_conformance_suite_are_read 0 "elements 64, mode '', wimpy 1, reseed 1" "^PASSED test.$"
     RUN env CL_PLATFORM_INDEX=99 ${harness_verdicts} -w pass* pid0 id0 CL_DEVICE_TYPE_ALL 64 randomize)
 expect(harness.a_missing_device_type_fails 1 "no OpenCL device of type custom" RUN ${harness_verdicts} passes custom)

@@ -35,6 +35,10 @@ static int test_interrupts(cl_device_id, cl_context, cl_command_queue, int) {
     kill(getppid(), SIGTERM);
     for (;;) pause();
 }
+static int test_runs_another(cl_device_id device, cl_context, cl_command_queue, int) {
+    test_definition inner[] = {ADD_TEST(fails)};
+    return parseAndCallCommandLineTests(0, nullptr, "", device, 1, inner, {});
+}
 
 static test_status check(cl_device_id) {
     checked = true;
@@ -65,6 +69,7 @@ int main(int argc, const char *argv[]) {
         all.add({test_fails, "twin", Version(1, 0)});
         all.add({test_cpu, "twin", Version(1, 0)});
         all.add(ADD_TEST(interrupts));
+        all.add(ADD_TEST(runs_another));
     }
     const int count = getenv("NO_TESTS") ? 0 : all.num_tests();
     return runTestHarnessWithCheckAndParse(argc, argv, count, all.definitions(), false,

@@ -39,7 +39,11 @@ pub fn serve_if_asked(suite: &mut dyn Suite) -> Option<usize> {
     let call = CALLS.fetch_add(1, Ordering::Relaxed);
     match *TASK.get_or_init(take_task) {
         None => Some(call),
-        Some((wanted, _)) if wanted != call => None,
+        Some((wanted, _)) if call < wanted => None,
+        Some((wanted, _)) if call > wanted => {
+            log!("ERROR: a test can run other tests only with --in-process");
+            std::process::exit(FAILURE)
+        }
         Some((_, index)) => {
             let served = serve(suite, index);
             if let Err(cause) = &served {
