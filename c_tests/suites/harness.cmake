@@ -18,6 +18,8 @@ expect(harness.a_run_inside_a_test_is_refused 1 "only with --in-process" "^runs_
     RUN ${extra_tests} runs_another)
 expect(harness.a_run_inside_a_test_works_in_one_process 1 "^fails FAILED$" "^runs_another FAILED$"
     RUN ${extra_tests} runs_another --in-process)
+expect(harness.a_test_never_gets_the_verdict_of_another 1 "list of tests changes" "!passed"
+    RUN env SHUFFLE=1 ${harness_verdicts} fails)
 expect(harness.the_words_of_the_conformance_suite_are_read 0 "elements 64, mode '', wimpy 1, reseed 1" "^PASSED test.$"
     RUN env CL_PLATFORM_INDEX=99 ${harness_verdicts} -w pass* pid0 id0 CL_DEVICE_TYPE_ALL 64 randomize)
 expect(harness.a_missing_device_type_fails 1 "no OpenCL device of type custom" RUN ${harness_verdicts} passes custom)

@@ -71,6 +71,9 @@ int main(int argc, const char *argv[]) {
         all.add(ADD_TEST(interrupts));
         all.add(ADD_TEST(runs_another));
     }
+    // Another order in the first process than in those that it starts.
+    if (getenv("SHUFFLE") && unsetenv("SHUFFLE") == 0)
+        std::swap(all.definitions()[0], all.definitions()[1]);
     const int count = getenv("NO_TESTS") ? 0 : all.num_tests();
     return runTestHarnessWithCheckAndParse(argc, argv, count, all.definitions(), false,
                                            CL_QUEUE_PROFILING_ENABLE, check, parse);

@@ -10,7 +10,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::worker::{Message, TASK_VARIABLE};
+use crate::worker::{Message, TASK_VARIABLE, Task};
 
 /// How the program was started.
 struct Start {
@@ -76,8 +76,8 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts this program again, for case `index` of its call number `call` to the runner.
-    pub fn start(call: usize, index: usize) -> io::Result<Self> {
+    /// Starts this program again, for the `task`.
+    pub fn start(task: &Task) -> io::Result<Self> {
         let (control, their_control) = UnixStream::pair()?;
         let (output, their_output) = io::pipe()?;
         let mut command = Command::new(std::env::current_exe()?);
@@ -88,7 +88,7 @@ impl Process {
             command.current_dir(folder);
         }
         let child = command
-            .env(TASK_VARIABLE, format!("{call}:{index}"))
+            .env(TASK_VARIABLE, serde_json::to_string(task)?)
             .stdin(OwnedFd::from(their_control))
             .stdout(their_output.try_clone()?)
             .stderr(their_output)

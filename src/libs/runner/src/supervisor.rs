@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::process::{self, Process};
 use crate::transcript::Transcript;
-use crate::worker::Message;
+use crate::worker::{Message, Task};
 use crate::{Case, Options, Outcome, Report, Suite, Verdict};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
@@ -124,9 +124,10 @@ pub fn supervise(
         while jobs.len() < room
             && let Some(&index) = waiting.peek()
         {
-            match Process::start(call, index) {
+            let task = Task { call, index, name: names[index].to_owned() };
+            match Process::start(&task) {
                 Ok(process) => jobs.push(Job {
-                    name: names[index].to_owned(),
+                    name: task.name,
                     process,
                     start: Instant::now(),
                     ready: false,

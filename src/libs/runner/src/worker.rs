@@ -12,11 +12,20 @@ use clgl_helpers::sys::stdio;
 use clgl_helpers::{log, settings};
 use serde::{Deserialize, Serialize};
 
-use crate::{FAILURE, Rig, Suite, Verdict};
+use crate::{FAILURE, Outcome, Rig, Suite, Verdict};
 
-/// Makes a process a worker. Its value is `CALL:CASE`: which of the program's calls to the runner
-/// is meant, and the case's index.
+/// Makes a process a worker. Its value is a [`Task`] in JSON.
 pub const TASK_VARIABLE: &str = "CLGL_RUNNER_TASK";
+
+/// The case that a worker is to run.
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    /// Which of the program's calls to the runner is meant.
+    pub call: usize,
+    pub index: usize,
+    /// What the supervisor has at that index, and will report the verdict under.
+    pub name: String,
+}
 
 /// A line of JSON from the worker, on the socket that it gets as standard input.
 #[derive(Serialize, Deserialize)]
@@ -35,17 +44,17 @@ unsafe extern "C" {
 /// `None` for the calls before the one that it serves, and that one does not return.
 pub fn serve_if_asked(suite: &mut dyn Suite) -> Option<usize> {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    static TASK: OnceLock<Option<(usize, usize)>> = OnceLock::new();
+    static TASK: OnceLock<Option<Task>> = OnceLock::new();
     let call = CALLS.fetch_add(1, Ordering::Relaxed);
-    match *TASK.get_or_init(take_task) {
+    match TASK.get_or_init(take_task) {
         None => Some(call),
-        Some((wanted, _)) if call < wanted => None,
-        Some((wanted, _)) if call > wanted => {
+        Some(task) if call < task.call => None,
+        Some(task) if call > task.call => {
             log!("ERROR: a test can run other tests only with --in-process");
             std::process::exit(FAILURE)
         }
-        Some((_, index)) => {
-            let served = serve(suite, index);
+        Some(task) => {
+            let served = serve(suite, task);
             if let Err(cause) = &served {
                 log!("ERROR: lost the test runner: {cause}");
             }
@@ -55,15 +64,14 @@ pub fn serve_if_asked(suite: &mut dyn Suite) -> Option<usize> {
     }
 }
 
-fn take_task() -> Option<(usize, usize)> {
+fn take_task() -> Option<Task> {
     let task = settings::text(TASK_VARIABLE)?;
     // SAFETY: no case has started. A test program that a case starts must not take it for its own.
     unsafe { std::env::remove_var(TASK_VARIABLE) };
-    let (call, index) = task.split_once(':')?;
-    call.parse().ok().zip(index.parse().ok())
+    serde_json::from_str(&task).ok()
 }
 
-fn serve(suite: &mut dyn Suite, index: usize) -> io::Result<()> {
+fn serve(suite: &mut dyn Suite, task: &Task) -> io::Result<()> {
     let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let nothing = File::open("/dev/null")?;
     stdio::flush();
@@ -74,11 +82,16 @@ fn serve(suite: &mut dyn Suite, index: usize) -> io::Result<()> {
         // The last words before a crash matter most.
         libc::setvbuf(stdout, null_mut(), libc::_IONBF, 0);
     }
+    if suite.names().get(task.index) != Some(&task.name.as_str()) {
+        let message = "the program's list of tests changes when it starts again";
+        log!("ERROR: {message}");
+        return send(&mut control, &Message::Done(Verdict::new(Outcome::Failed, message)));
+    }
     let verdict = match suite.set_up() {
         Ok(rig) => {
             send(&mut control, &Message::Ready(rig))?;
             control.read_exact(&mut [0])?;
-            suite.run(index)
+            suite.run(task.index)
         }
         Err(verdict) => verdict,
     };
