@@ -5,7 +5,7 @@ include(../support/support.cmake)
 function(add_run name flavour arguments)
     add_test(NAME corrections_${name} COMMAND corrections_${flavour} ${arguments})
     set_tests_properties(corrections_${name} PROPERTIES ENVIRONMENT
-        "ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=3;${ARGN}")
+        "ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=3:intercept_tls_get_addr=0;${ARGN}")
 endfunction()
 
 foreach(flavour IN ITEMS gles2 gles3 gl)

@@ -117,7 +117,14 @@ impl Choice {
         let kind = self.device_type.unwrap_or(DeviceType::DEFAULT);
         let (mut found, mut names) = (Vec::new(), Vec::new());
         for platform in platforms {
-            let mut devices = platform.devices(kind)?;
+            // A driver whose hardware is absent or broken must not hide the others.
+            let mut devices = match platform.devices(kind) {
+                Ok(devices) => devices,
+                Err(error) => {
+                    names.push(format!("{} ({})", platform.name()?, error.message()));
+                    continue;
+                }
+            };
             if kind == DeviceType::DEFAULT {
                 // The default device is a preference, and most platforms list only one.
                 let mut others = platform.devices(DeviceType::ALL)?;

@@ -126,7 +126,12 @@ impl Stream<'_> {
             (Element::I8 | Element::U8, _) => {
                 self.each_narrowed(out, |draw| draw as u8, |draw| draw, Narrowing::low_bytes)
             }
-            (Element::I16 | Element::U16, _) => self.each(cast_slice_mut(out), |draw| draw as u16),
+            (Element::I16 | Element::U16, _) => self.each_narrowed(
+                cast_slice_mut(out),
+                |draw| draw as u16,
+                |draw| draw,
+                Narrowing::low_shorts,
+            ),
             (Element::I32 | Element::U32, _) => self.each(cast_slice_mut(out), |draw| draw),
             (Element::F32, _) => self.each(cast_slice_mut(out), unit_float),
             (Element::F16, Rounding::NearestEven) => self.each_narrowed(

@@ -101,6 +101,13 @@ impl Narrowing {
         unsafe { avx2::low_bytes(values, out) }
     }
 
+    /// The low half of each value.
+    #[inline]
+    pub fn low_shorts(self, values: &[u32; RUN], out: &mut [u16; RUN]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { avx2::low_shorts(values, out) }
+    }
+
     /// The bits of the half that is nearest to each value.
     #[inline]
     pub fn nearest_halves(self, values: &[f32; RUN], out: &mut [u16; RUN]) {
@@ -130,6 +137,18 @@ mod avx2 {
         }
     }
 
+    #[target_feature(enable = "avx2")]
+    pub fn low_shorts(values: &[u32; RUN], out: &mut [u16; RUN]) {
+        let low = |vector| _mm256_and_si256(vector, _mm256_set1_epi32(0xffff));
+        for (values, out) in values.as_chunks::<16>().0.iter().zip(out.as_chunks_mut::<16>().0) {
+            let [a, b]: [__m256i; 2] = cast(*values);
+            *out = cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(
+                low(a),
+                low(b),
+            )));
+        }
+    }
+
     #[target_feature(enable = "f16c")]
     pub fn nearest_halves(values: &[f32; RUN], out: &mut [u16; RUN]) {
         for (values, out) in values.as_chunks::<8>().0.iter().zip(out.as_chunks_mut::<8>().0) {
@@ -147,6 +166,10 @@ pub enum Narrowing {}
 #[allow(missing_docs)]
 impl Narrowing {
     pub fn low_bytes(self, _: &[u32; RUN], _: &mut [u8; RUN]) {
+        match self {}
+    }
+
+    pub fn low_shorts(self, _: &[u32; RUN], _: &mut [u16; RUN]) {
         match self {}
     }
 

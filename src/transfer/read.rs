@@ -61,23 +61,8 @@ fn read_signed_renderbuffer(
     };
     let (texture, copy) = staging_texture(gl, [size[0], size[1]], format, None)?;
     let (to, [width, height, _]) = (texture.name(), size.map(|side| side as GLint));
-    gl.copy_image_sub_data(
-        name,
-        gl::RENDERBUFFER,
-        0,
-        0,
-        0,
-        0,
-        to,
-        gl::TEXTURE_2D,
-        0,
-        0,
-        0,
-        0,
-        width,
-        height,
-        1,
-    )?;
+    #[rustfmt::skip]
+    gl.copy_image_sub_data(name, gl::RENDERBUFFER, 0, 0, 0, 0, to, gl::TEXTURE_2D, 0, 0, 0, 0, width, height, 1)?;
     read(gl, copy, size, layout, out)
 }
 
