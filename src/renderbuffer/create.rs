@@ -9,7 +9,7 @@ use crate::sys::gl::{Gl, Kind, Owned, Setting, State};
 use crate::sys::memory::Block;
 use crate::transfer::framebuffer::check_complete;
 use crate::transfer::{self, Object, read_attachment};
-use crate::{Error, ErrorKind, Result, debug, settings, trace};
+use crate::{Result, debug, settings, trace};
 
 /// What to make, or to read.
 #[derive(Clone, Copy, Debug)]
@@ -59,14 +59,7 @@ impl Made {
 pub fn allocate(gl: Gl, request: &Request) -> Result<Made> {
     let Request { size, format, attachment } = *request;
     volume(request.sides(), 1)?;
-    let (side, limit) = (size[0].max(size[1]), gl::MAX_RENDERBUFFER_SIZE);
-    let most = gl.integer(limit)?;
-    if side > most as usize {
-        return Err(Error::new(
-            ErrorKind::OverLimit,
-            format!("{side} is above {}, which is {most}", name(limit)),
-        ));
-    }
+    gl.check_limit(size[0].max(size[1]), gl::MAX_RENDERBUFFER_SIZE)?;
     let internal = match format.internal {
         // GLES has no unsized renderbuffers.
         gl::RGBA
@@ -149,7 +142,6 @@ fn read_bound(gl: Gl, request: &Request, name: GLuint, out: &mut [u8]) -> Result
     }
     let layout = request.format.layout;
     match layout.is_signed_normalized() {
-        _ if out.is_empty() => Ok(()),
         true => transfer::read(gl, Object::Renderbuffer(name), request.sides(), layout, out),
         false => read_attachment(gl, request.size, layout, out),
     }?;

@@ -2,11 +2,11 @@
 
 use gl::types::{GLenum, GLint, GLuint};
 
-use crate::format::{CUBE_FACES, Format, Target, name};
+use crate::format::{CUBE_FACES, Format, Target};
 use crate::random::{Generator, Order, Random, Recipe};
 use crate::sys::gl::{Gl, Kind, NEVER, Owned, Region, Setting, State, Unpack};
 use crate::sys::memory::Block;
-use crate::{Error, ErrorKind, Result, settings, trace};
+use crate::{Result, settings, trace};
 
 /// From this many bytes up, a GPU copies or clears an image faster than it takes an upload.
 const WORTH_THE_DEVICE: usize = 1 << 20;
@@ -65,15 +65,7 @@ impl Made {
 pub(super) fn check_limits(gl: Gl, target: GLenum, size: [usize; 3]) -> Result<()> {
     // Every GL takes 64, so small textures need no query.
     let sides = size.into_iter().zip(Target::find(target).map_or(&[][..], |target| target.limits));
-    for (side, &limit) in sides.filter(|&(side, _)| side > 64) {
-        if let Some(most) = gl.integer(limit).ok().filter(|&most| side > most as usize) {
-            return Err(Error::new(
-                ErrorKind::OverLimit,
-                format!("{side} is above {}, which is {most}", name(limit)),
-            ));
-        }
-    }
-    Ok(())
+    sides.filter(|&(side, _)| side > 64).try_for_each(|(side, &limit)| gl.check_limit(side, limit))
 }
 
 /// Makes a texture of random data, and returns that too if it is `wanted`. If not, the draws are

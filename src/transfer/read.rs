@@ -104,6 +104,9 @@ pub(crate) fn read_attachment(
     layout: Layout,
     out: &mut [u8],
 ) -> Result<()> {
+    if size.contains(&0) {
+        return Ok(());
+    }
     let pack = Pack::new(gl)?;
     let refusal = match pack.read_rows(0, size, layout, out) {
         Err(refusal) if gl.is_gles() && layout.element().is_some() && !layout.is_depth() => refusal,

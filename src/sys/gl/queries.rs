@@ -3,7 +3,8 @@
 use gl::types::{GLenum, GLint};
 
 use super::Gl;
-use crate::Result;
+use crate::format::name;
+use crate::{Error, ErrorKind, Result};
 
 /// Room for the longest answer of fixed size, a matrix.
 type Answer = [GLint; 16];
@@ -42,6 +43,18 @@ impl Gl {
     pub fn integer(self, name: GLenum) -> Result<GLint> {
         let [value, ..] = self.peek(name, false);
         self.check("glGetIntegerv").map(|()| value)
+    }
+
+    /// Refuses a side above `limit`. Where the driver lacks that limit, the verdict is left to it.
+    #[track_caller]
+    pub fn check_limit(self, side: usize, limit: GLenum) -> Result<()> {
+        match self.integer(limit) {
+            Ok(most) if side > most as usize => Err(Error::new(
+                ErrorKind::OverLimit,
+                format!("{side} is above {}, which is {most}", name(limit)),
+            )),
+            _ => Ok(()),
+        }
     }
 
     scalar_queries! {
