@@ -5,6 +5,7 @@
  *   FAKE_DRIVER=short_reads  reads none, all, half and all of a buffer, in turns
  *   FAKE_DRIVER=programs  logs each source that it gets, and takes no SPIR-V
  *   FAKE_DRIVER=rusticl   has that name, and refuses every unmap
+ *   FAKE_DRIVER=nvidia    has the version of that driver, and aborts on a callback for an event
  *   FAKE_DRIVER=locking   holds a lock during a blocking read, which a wait for events needs
  *   FAKE_DRIVER=old_times gives markers times that are long past
  *   FAKE_DRIVER=unknown   has a compiler that the layer does not know, and no red images */
@@ -144,6 +145,18 @@ static cl_int refuse_unmap(cl_command_queue queue, cl_mem mem, void* mapped, cl_
     return CL_INVALID_VALUE;
 }
 
+static cl_int nvidias_version(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
+    if (code == CL_SUCCESS && name == CL_DEVICE_VERSION && value) strncpy(value, "OpenCL 3.0 CUDA", size);
+    return code;
+}
+
+static cl_int abort_on_callback(cl_event event, cl_int state, void (*notify)(cl_event, cl_int, void*), void* data) {
+    (void)event, (void)state, (void)notify, (void)data;
+    fputs("a callback can deadlock this driver\n", stderr);
+    abort();
+}
+
 static cl_int old_times(cl_event event, cl_uint name, size_t size, void* value, size_t* size_ret) {
     cl_command_type type = 0;
     next.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
@@ -194,6 +207,9 @@ cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch* target, cl_ui
     } else if (!strcmp(kind, "rusticl")) {
         ours.clGetPlatformInfo = rename_platform;
         ours.clEnqueueUnmapMemObject = refuse_unmap;
+    } else if (!strcmp(kind, "nvidia")) {
+        ours.clGetDeviceInfo = nvidias_version;
+        ours.clSetEventCallback = abort_on_callback;
     } else if (!strcmp(kind, "locking")) {
         ours.clEnqueueReadBuffer = read_locked;
         ours.clWaitForEvents = wait_locked;

@@ -23,6 +23,7 @@ pub struct Context {
     pub properties: Vec<cl_context_properties>,
     pub devices: Vec<Handle>,
     pub images: ImageSupport,
+    pub is_on_nvidia: bool,
     pub is_on_rusticl: bool,
     /// Such a kernel is the application's own code, which may wait for the application.
     pub has_run_native_kernels: AtomicBool,
@@ -55,6 +56,7 @@ impl Context {
         let context = Arc::new(Self {
             handle,
             properties,
+            is_on_nvidia: devices.iter().copied().any(device::has_nvidias_driver),
             is_on_rusticl: devices.iter().copied().any(device::has_rusticl),
             devices,
             images,

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use clgl_helpers::sys::gl::Gl;
 use opencl_sys::*;
 
 use crate::context::Context;
@@ -89,8 +90,8 @@ impl<'a> Command<'a> {
         let properties: cl_command_queue_properties =
             driver::info(next!(clGetCommandQueueInfo), self.queue, CL_QUEUE_PROPERTIES)?;
         // NVIDIA's queues keep their order anyway, and its driver can crash on such a move.
-        let unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
-            && !self.context.devices.iter().copied().any(device::has_nvidias_driver);
+        let unordered =
+            properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 && !self.context.is_on_nvidia;
         match object.filter(|_| unordered) {
             Some(object) => object.memory.migrate(self.queue, after),
             None => Event::marker(self.queue, after),
@@ -101,6 +102,21 @@ impl<'a> Command<'a> {
     /// that starts a job must not go with the one that waits for it.
     fn end_batch(&self) -> Result {
         if self.context.is_on_rusticl { driver::flush(self.queue) } else { Ok(()) }
+    }
+
+    /// Has the worker do `work` once the command of `event` has ended, and then set `done`.
+    fn schedule(
+        &self,
+        event: Event,
+        done: PendingEvent,
+        work: impl FnOnce(Gl) -> Result + Send + 'static,
+    ) {
+        // NVIDIA's driver can deadlock when a thread frees a buffer while an event has a callback.
+        let trigger = match self.context.is_on_nvidia {
+            true => Trigger::PolledEvent(event),
+            false => Trigger::Event(event),
+        };
+        self.worker.schedule(trigger, user_events::holding(self.queue), done, work);
     }
 
     /// Ends the chain, which needs a link even if there was nothing to copy.
@@ -165,7 +181,7 @@ impl<'a> Command<'a> {
         let object = Arc::clone(object);
         // SAFETY: the job runs after the map, and the unmap waits for its user event.
         let work = move |gl| unsafe { object.fetch_mapped(gl, &mapping) };
-        self.worker.schedule(Trigger::Event(mapped), user_events::holding(self.queue), done, work);
+        self.schedule(mapped, done, work);
         Ok(())
     }
 
@@ -179,7 +195,7 @@ impl<'a> Command<'a> {
         let object = Arc::clone(object);
         // SAFETY: the job runs after the commands before it, and the upload waits for its user event.
         let work = move |gl| unsafe { object.fetch(gl, object.memory.staging()) }.map(drop);
-        self.worker.schedule(Trigger::Event(ready), user_events::holding(self.queue), done, work);
+        self.schedule(ready, done, work);
         Ok(())
     }
 
@@ -242,7 +258,7 @@ impl<'a> Command<'a> {
         let object = Arc::clone(object);
         // SAFETY: the job runs after the download, and the release waits for its user event.
         let work = move |gl| unsafe { object.store(gl, bytes, change) };
-        self.worker.schedule(Trigger::Event(read), user_events::holding(self.queue), done, work);
+        self.schedule(read, done, work);
         Ok(())
     }
 }

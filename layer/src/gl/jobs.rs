@@ -27,6 +27,8 @@ const OLDEST: usize = 4;
 /// What a job waits for.
 pub enum Trigger {
     Event(Event),
+    /// An event that must not get a callback.
+    PolledEvent(Event),
     Fence(Fence),
 }
 
@@ -96,23 +98,25 @@ pub struct Jobs<'a> {
     gl: Gl,
     waiting: BTreeMap<usize, Job>,
     backlog: &'a Backlog,
+    /// When the last message came, or the last job ran.
+    last_news: Instant,
     /// After `waiting`, since the context has to outlast the events.
     finishing: Option<Option<ContextReference>>,
 }
 
 impl<'a> Jobs<'a> {
     pub fn new(gl: Gl, backlog: &'a Backlog) -> Self {
-        Self { gl, waiting: BTreeMap::new(), backlog, finishing: None }
+        Self { gl, waiting: BTreeMap::new(), backlog, last_news: Instant::now(), finishing: None }
     }
 
     pub fn serve(mut self, inbox: Receiver<Message>) {
-        let (mut last_message, mut last_sweep) = (Instant::now(), Instant::now());
+        let mut last_sweep = Instant::now();
         while self.finishing.is_none() || !self.waiting.is_empty() {
             let message = if self.waiting.is_empty() {
                 inbox.recv().map_err(RecvTimeoutError::from)
             } else {
-                inbox
-                    .recv_timeout((last_message.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
+                let pause = self.last_news.elapsed() / 8;
+                inbox.recv_timeout(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE))
             };
             let heard = message.is_ok();
             match message {
@@ -127,7 +131,7 @@ impl<'a> Jobs<'a> {
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if heard {
-                last_message = Instant::now();
+                self.last_news = Instant::now();
             }
             let sweep = last_sweep.elapsed() >= LONGEST_PAUSE;
             let count = if sweep { usize::MAX } else { OLDEST };
@@ -142,7 +146,7 @@ impl<'a> Jobs<'a> {
     /// Runs a job if its time has come.
     fn check(&mut self, number: usize) {
         let outcome = self.waiting.get(&number).and_then(|job| match &job.trigger {
-            Trigger::Event(event) => outcome_of(event),
+            Trigger::Event(event) | Trigger::PolledEvent(event) => outcome_of(event),
             Trigger::Fence(fence) => fence.poll().then_some(Ok(())),
         });
         let Some(outcome) = outcome else { return };
@@ -157,5 +161,6 @@ impl<'a> Jobs<'a> {
         drop(trigger);
         done.set(result.err().unwrap_or(CL_COMPLETE));
         lock(self.backlog).remove(&number);
+        self.last_news = Instant::now();
     }
 }

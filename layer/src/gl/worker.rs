@@ -156,6 +156,7 @@ impl Worker {
         let number = NEXT_JOB.fetch_add(1, SeqCst);
         let progress = match &trigger {
             Trigger::Fence(_) => Progress::WaitsForFence,
+            Trigger::PolledEvent(_) => Progress::WaitsForCommand(held_by),
             Trigger::Event(event) => {
                 jobs::check_when_ended(event, number, self.messages.clone());
                 Progress::WaitsForCommand(held_by)
