@@ -184,6 +184,25 @@ fn a_buffer_texture_refuses_pixels_of_another_layout() {
 }
 
 #[test]
+fn a_level_is_reached_whatever_the_base_and_the_maximum() -> Result<()> {
+    for profile in [Profile::Gles3, Profile::Core] {
+        let (context, mut generator) = (Context::new(profile)?, Generator::new(7));
+        let desc = TextureDesc::new_2d(21, 9, Format::RGBA8).with_levels(4);
+        let texture = Texture::new(&context, desc)?;
+        texture.set_parameter(gl::TEXTURE_BASE_LEVEL, 1)?;
+        texture.set_parameter(gl::TEXTURE_MAX_LEVEL, 2)?;
+        for level in texture.images() {
+            let bytes = generator.data::<u8>(level.size().iter().product::<usize>() * 4);
+            let pixels = Pixels::new(level.size(), desc.format.layout, &bytes)?;
+            level.draw(&pixels)?;
+            assert_eq!(level.read()?, pixels);
+            assert_eq!(level.sample()?, pixels);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn each_level_and_face_keeps_its_own_data() -> Result<()> {
     for profile in [Profile::Gles3, Profile::Core] {
         let (context, mut generator) = (Context::new(profile)?, Generator::new(7));

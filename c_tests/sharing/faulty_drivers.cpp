@@ -2,6 +2,7 @@
 #include <EGL/egl.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 
 #include "fixture.h"
@@ -12,7 +13,26 @@ static const Bytes FIRST = pattern(TEXTURE_BYTES, 1);
 static int halves_read = 2;
 #define DRIVERS(name) decltype (&name)(eglGetProcAddress(#name))
 
+static GLint base_level_of(GLuint texture) {
+    GLint bound = 0, base = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &base);
+    glBindTexture(GL_TEXTURE_2D, bound);
+    return base;
+}
+
+// Like NVIDIA's driver, this one reads nothing from a level below the base, and reports no error.
+static std::atomic<GLuint> has_a_base;
+static thread_local bool is_below_the_base;
+
+void glFramebufferTexture2D(GLenum target, GLenum attachment, GLenum kind, GLuint texture, GLint level) {
+    is_below_the_base = texture && texture == has_a_base && level < base_level_of(texture);
+    DRIVERS(glFramebufferTexture2D)(target, attachment, kind, texture, level);
+}
+
 void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void* out) {
+    if (is_below_the_base) return;
     DRIVERS(glReadPixels)(x, y, width, height * halves_read / 2, format, type, out);
 }
 
@@ -58,6 +78,19 @@ TEST(faulty_gl, what_gl_does_not_read_is_blank) {
             }
         }
     }
+}
+
+TEST(below_the_base, gles_shares_that_level_and_keeps_the_base) {
+    Session s;
+    const GLuint texture = has_a_base = texture_of(FIRST);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+    const cl_mem mem = s.share_texture(texture, CL_MEM_READ_ONLY);
+    s.acquire(mem);
+    CHECK(read(s.queue, mem) == FIRST);
+    s.release(mem);
+    EQUAL(base_level_of(texture), 1);
 }
 
 TEST(faulty_opencl, what_opencl_does_not_read_is_blank) {

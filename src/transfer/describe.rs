@@ -167,6 +167,7 @@ fn probe_level(gl: Gl, object: Object, target: GLenum, level: GLint) -> Result<S
 
     // An unsized texture accepts updates of several types, but prefers to be read in its own.
     // Among RGBA textures, only float ones cannot be attached.
+    let _levels = super::levels::attachable(gl, object)?;
     let framebuffer = Scratch::new(gl, gl::READ_FRAMEBUFFER)?;
     let ty = match framebuffer.attach(gl::COLOR_ATTACHMENT0, object, 0) {
         _ if accepted.is_integer() => accepted.ty,

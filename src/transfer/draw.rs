@@ -137,7 +137,7 @@ pub fn unswizzled(gl: Gl, target: GLenum) -> Result<State> {
 
 /// State under which sampling the bound texture gives the texels of `level` as they are.
 fn exact_sampling(gl: Gl, target: GLenum, level: GLint, unit: GLuint) -> Result<State> {
-    let mut parameters = vec![
+    let parameters = [
         (gl::TEXTURE_MIN_FILTER, gl::NEAREST),
         (gl::TEXTURE_MAG_FILTER, gl::NEAREST),
         (gl::TEXTURE_WRAP_S, gl::CLAMP_TO_EDGE),
@@ -146,7 +146,7 @@ fn exact_sampling(gl: Gl, target: GLenum, level: GLint, unit: GLuint) -> Result<
     let mut state = unswizzled(gl, target)?;
     if gl.since(33, 30) {
         state.set(Setting::Sampler(unit), 0)?;
-        parameters.push((gl::TEXTURE_BASE_LEVEL, level as GLuint));
+        super::levels::set_base(gl, &mut state, target, level)?;
     }
     for (parameter, value) in parameters {
         state.set(Setting::TextureParameter(target, parameter), value)?;

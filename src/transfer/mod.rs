@@ -5,6 +5,7 @@ mod convert;
 mod describe;
 pub(crate) mod draw;
 pub(crate) mod framebuffer;
+mod levels;
 mod read;
 pub(crate) mod samples;
 mod write;

@@ -4,6 +4,7 @@ use gl::types::{GLenum, GLint, GLuint};
 
 use super::draw::{Copier, Output};
 use super::framebuffer::{Scratch, attachment_for, copy_image, staging_texture};
+use super::levels::{attachable, is_out_of_range};
 use super::{BUFFER_TARGET, Object, Storage, backing_buffer, checked_length, convert, describe};
 use crate::format::{CUBE_FACES, Element, Format, HALF_FLOAT_OES, Layout, Target};
 use crate::sys::gl::{Gl, Kind, NEVER, Owned, Region, Setting, State};
@@ -88,7 +89,9 @@ pub fn read_copy(
         }
         copy_image(gl, object, copy, size).map(|()| (texture, copy))
     };
-    match gl.since(43, 32).then(copy) {
+    let _bound = object.bind(gl)?;
+    // From a level below the base, that driver's copy can give zeros even once the base is lowered.
+    match (gl.since(43, 32) && !is_out_of_range(gl, object)?).then(copy) {
         Some(Ok((_texture, copy))) => read_attached(gl, copy, size, layout, out),
         _ => read_attached(gl, object, size, layout, out),
     }
@@ -107,6 +110,7 @@ pub(super) fn read_attached(
     }
     out.fill(blank());
     let length = checked_length(size, layout, out.len())?;
+    let _bound = object.bind(gl)?;
     read_layers(gl, object, size, layout, &mut out[..length])
 }
 
@@ -164,6 +168,7 @@ fn read_signed_renderbuffer(
     read_into_blank(gl, copy, size, layout, out)
 }
 
+/// Reads `object`, which is bound, through a framebuffer.
 fn read_layers(
     gl: Gl,
     object: Object,
@@ -172,6 +177,7 @@ fn read_layers(
     out: &mut [u8],
 ) -> Result<()> {
     let [width, height, depth] = size;
+    let _levels = attachable(gl, object)?;
     let mut read_attached = || {
         // For drawing too: without a complete draw framebuffer, NVIDIA reads texel by texel on the CPU.
         let framebuffer = Scratch::new(gl, gl::FRAMEBUFFER)?;

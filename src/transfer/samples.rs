@@ -7,7 +7,7 @@ use gl::types::{GLint, GLuint};
 
 use super::draw::{plain_drawing, unswizzled};
 use super::framebuffer::{Scratch, attachment_for, staging_texture};
-use super::{Object, checked_length, read};
+use super::{Object, checked_length, levels, read};
 use crate::format::{Element, Format, Layout};
 use crate::sys::gl::{Gl, Program, Setting, State, Triangle};
 use crate::{Error, Result};
@@ -37,6 +37,9 @@ pub fn read_samples(
         let program = copier(gl, kind, layout, 0)?;
         let _bound = texture.bind(gl)?;
         let mut sampling = unswizzled(gl, target)?;
+        if target == gl::TEXTURE_2D {
+            levels::set_base(gl, &mut sampling, target, level)?;
+        }
         // With it on, GL may decode sRGB as it reads the canvas.
         sampling.disable((!gl.is_gles()).then_some(gl::FRAMEBUFFER_SRGB))?;
         if gl.since(43, 31) {
@@ -48,7 +51,7 @@ pub fn read_samples(
             let (_staging, canvas) = staging_texture(gl, [width, height], format, None)?;
             draw_each_sample(gl, &program, canvas, flat, layout, 0, |_, _| {
                 gl.uniform_1i(program.uniform(c"layer")?, (index % layers) as GLint)?;
-                gl.uniform_1i(program.uniform(c"index")?, level + (index / layers) as GLint)?;
+                gl.uniform_1i(program.uniform(c"index")?, (index / layers) as GLint)?;
                 bind_source(gl, &program, texture)
             })?;
             read::read_attached(gl, canvas, flat, layout, picture)?;
@@ -70,6 +73,8 @@ pub(crate) fn write_samples(
     let length = layout.image_bytes([width, height, 1])?;
     gl.isolated(|gl| {
         let program = copier(gl, "2D", layout, samples)?;
+        let _bound = texture.bind(gl)?;
+        let _levels = levels::attachable(gl, texture)?;
         draw_each_sample(gl, &program, texture, size, layout, samples, |layer, sample| {
             let index = sample.min(samples.max(1) - 1) * layers + layer;
             let picture = &data[index * length..][..length];

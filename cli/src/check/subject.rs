@@ -251,6 +251,8 @@ impl Store {
             Spec::Texture { desc, level, base } => {
                 let texture = filled(desc, level)?;
                 if base > 0 {
+                    // Unless it has read them, NVIDIA's GLES can lose the levels below, shared or not.
+                    (0..base).try_for_each(|level| texture.level(level).read().map(drop))?;
                     texture.set_parameter(gl::TEXTURE_BASE_LEVEL, base as i32)?;
                 }
                 Self::Texture(texture, level)

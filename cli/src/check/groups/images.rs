@@ -121,12 +121,16 @@ fn levels(catalog: &mut Catalog) {
         }
     }
     let desc = TextureDesc::new_2d(21, 6, Format::RGBA8).with_levels(4);
-    let others = [
+    let mut others = vec![
         ("level/2d/base_1/1", Spec::Texture { desc, level: 1, base: 1 }),
         ("level/2d/base_1/2", Spec::Texture { desc, level: 2, base: 1 }),
         ("level/2d/view_of/1", Spec::View { desc: desc.immutable(), level: 1 }),
         ("buffer/texture_over_a_range", Spec::Range(TextureDesc::buffer(33, Format::RGBA8))),
     ];
+    // Desktop GL has an error for this.
+    if !catalog.is_desktop() {
+        others.push(("level/2d/base_1/0", Spec::Texture { desc, level: 0, base: 1 }));
+    }
     for (name, spec) in others {
         catalog.add_trips(name, rules::LEVEL, spec, Route::Kernel);
         catalog.add_trips(name, rules::LEVEL, spec, Route::Host);
