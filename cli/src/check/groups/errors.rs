@@ -322,7 +322,9 @@ fn queries(catalog: &mut Catalog) {
 
 fn hand_over(catalog: &mut Catalog, word: &'static str, function: &'static std::ffi::CStr) {
     /// Given good arguments, and a plain buffer, a complete event and a queue without GL to spoil them with.
-    type Spoil = for<'a> fn(&mut Arguments<'a>, &'a (Memory, opencl::Event, Queue));
+    type Spoil = for<'a> fn(&mut Arguments<'a>, &'a (Memory, opencl::Event, Option<Queue>));
+    /// The one case that gets that queue, since a context takes a GPU a fifth of a second.
+    const WITHOUT_GL: &str = "queue_without_gl";
     let cases: [(&str, Spoil, &[cl_int]); 11] = [
         ("no_objects", |call, _| call.objects = (0, vec![]), &[CL_SUCCESS]),
         ("list_without_a_count", |call, _| call.objects.0 = 0, &[CL_INVALID_VALUE]),
@@ -335,7 +337,7 @@ fn hand_over(catalog: &mut Catalog, word: &'static str, function: &'static std::
             &[CL_INVALID_GL_OBJECT],
         ),
         ("null_queue", |call, _| call.queue = None, &[CL_INVALID_COMMAND_QUEUE]),
-        ("queue_without_gl", |call, other| call.queue = Some(&other.2), &[CL_INVALID_CONTEXT]),
+        (WITHOUT_GL, |call, other| call.queue = other.2.as_ref(), &[CL_INVALID_CONTEXT]),
         (
             "wait_count_without_a_list",
             |call, _| call.waits = (1, vec![]),
@@ -356,11 +358,13 @@ fn hand_over(catalog: &mut Catalog, word: &'static str, function: &'static std::
             Spec::buffer(64),
             move |subject| {
                 let (trial, view) = (subject.trial, View::new(subject)?);
-                let (queue, plain) = (trial.new_queue(0)?, opencl::Context::new(trial.device())?);
+                let (queue, device) = (trial.new_queue(0)?, trial.device());
+                let plain =
+                    (name == WITHOUT_GL).then(|| opencl::Context::new(device)).transpose()?;
                 let others = (
                     trial.plain_buffer(&[0; 4])?,
                     queue.marker(&[])?,
-                    Queue::new(&plain, trial.device())?,
+                    plain.as_ref().map(|plain| Queue::new(plain, device)).transpose()?,
                 );
                 let mut call = Arguments {
                     queue: Some(&queue),
