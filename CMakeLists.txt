@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(CLGLHelpers VERSION 0.1.0 LANGUAGES C CXX
+project(CLGLHelpers VERSION 0.2.0 LANGUAGES C CXX
     DESCRIPTION "Helpers for testing OpenCL and OpenGL sharing")
 
 # Everything is built into a tree laid out like the installed one, so that one set of imported

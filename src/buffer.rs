@@ -1,10 +1,10 @@
 //! Buffer objects that delete themselves.
 
+use clgl_core::sys::gl::{Kind, Owned, Setting, State};
+use clgl_core::transfer::{self, Object};
 use gl::types::{GLbitfield, GLenum, GLuint};
 
 use crate::format::Channel;
-use crate::sys::gl::{Kind, Owned, Setting, State};
-use crate::transfer::{self, Object};
 use crate::{Context, Error, Format, Result};
 
 /// How a buffer gets its data store.
@@ -92,7 +92,7 @@ impl Buffer {
     #[track_caller]
     pub fn write<T: Channel>(&self, values: &[T]) -> Result<()> {
         self.context.run("Buffer::write", |gl| {
-            let _bound = Object::Buffer(self.name()).bind(gl)?;
+            let _bound = transfer::bind(gl, Object::Buffer(self.name()))?;
             gl.write_buffer(gl::ARRAY_BUFFER, 0, bytemuck::cast_slice(values))
         })
     }

@@ -2,7 +2,8 @@
 
 use std::ffi::c_void;
 
-use crate::sys::gl::Sync;
+use clgl_core::sys::gl::Sync;
+
 use crate::{Context, Result};
 
 /// A fence after the GL commands so far, flushed, and deleted on drop. From GL 3.2 and GLES 3.

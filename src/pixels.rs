@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use clgl_core::sys::memory::Block;
+
 use crate::format::{Channel, Layout};
-use crate::sys::memory::Block;
 use crate::{Error, Result};
 
 /// An image in host memory: its size, its layout, and rows without padding, the bottom one first.

@@ -148,7 +148,7 @@ test_the_page_has_the_sheet_of_a_failed_comparison() {
 }
 
 test_a_report_of_the_first_release_opens() {
-    local stored=$here/../../runner/tests/version-1.json
+    local stored=$here/../../crates/runner/tests/version-1.json
     exits 1 "$CLGL" compare "$stored" "$stored" --html r.html
     has out 'no news; known failures: 3'
     has out 'error: stopped at the time limit of 60 s'

@@ -1,6 +1,6 @@
 # The libraries for other suites: Beignet's utests, CTS-style tests and TensorFlow Lite's checked calls.
 clgl_rust(clgl-utest clgl_utest SHARED)
-clgl_cxx_library(clgl_utest_cxx suites/utest/cxx/helper.cpp suites/utest/cxx/main.cpp suites/utest/cxx/registry.cpp)
+clgl_cxx_library(clgl_utest_cxx crates/suites/utest/cxx/helper.cpp crates/suites/utest/cxx/main.cpp crates/suites/utest/cxx/registry.cpp)
 clgl_rust(clgl-harness clgl_harness SHARED)
 clgl_rust(clgl-gl-errors clgl_gl_errors SHARED)
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::field::Field;
+use clgl_core::format::{CUBE_FACES, Field};
+use clgl_core::random::{Order, Recipe};
+use clgl_core::sys::memory::PATTERN;
+
 use super::{Image, Mismatch, Pair};
-use crate::format::{CUBE_FACES, name};
-use crate::random::{Generator, Order, Recipe};
-use crate::sys::memory::PATTERN;
+use crate::format::name;
+use crate::random::Generator;
 
 /// Drivers pad a row to a power of two or to a page at most.
 const PADDING: usize = 4096;

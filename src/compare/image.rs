@@ -49,8 +49,7 @@ impl<'a> Image<'a> {
         }
     }
 
-    /// The bytes from the first texel of such an image to the end of its last.
-    #[doc(hidden)]
+    /// The bytes that an image with these pitches covers, from its first texel to the end of its last.
     #[track_caller]
     pub fn span(layout: Layout, size: [usize; 3], pitches: [usize; 2]) -> Result<usize> {
         Ok(Self::shape(layout, size, pitches)?.1)
@@ -94,11 +93,11 @@ impl<'a> Image<'a> {
         &self.bytes[z * self.slice_pitch + y * self.row_pitch..][..self.row_bytes()]
     }
 
-    pub(super) fn rows(self) -> impl Iterator<Item = &'a [u8]> {
+    pub(super) fn rows(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         (0..self.size[1] * self.size[2]).map(move |index| self.row(index))
     }
 
-    pub(super) fn texels(self) -> impl Iterator<Item = &'a [u8]> {
+    pub(super) fn texels(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.rows().flat_map(move |row| row.chunks_exact(self.texel_bytes))
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::field::Field;
+use clgl_core::format::Field;
+
 use super::{Cause, Pair};
 
 /// Texels that a mismatch lists.

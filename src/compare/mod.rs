@@ -14,7 +14,6 @@
 //! ```
 
 mod cause;
-pub(crate) mod field;
 mod image;
 mod mismatch;
 mod picture;
@@ -25,41 +24,15 @@ mod tests;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 
+use clgl_core::format::Field;
+use clgl_core::settings;
+
+use crate::{Error, ErrorKind, Result};
+
 pub use cause::Cause;
+pub use clgl_core::format::Tolerance;
 pub use image::Image;
 pub use mismatch::{Mismatch, Texel};
-pub(crate) use picture::dump;
-
-use crate::{Error, ErrorKind, Result, settings};
-use field::Field;
-
-/// How far a channel may be from the expected value.
-///
-/// Whatever the tolerance, a NaN matches every NaN and no number, an infinity matches only itself,
-/// and stencil values must be equal. Two codes for one value match: +0 and -0, and the two lowest
-/// of a signed normalised channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tolerance {
-    /// For float channels: units in the last place of the channel's own type.
-    pub ulps: u32,
-    /// For normalised and integer channels: steps of the stored integer.
-    pub steps: u32,
-}
-
-impl Tolerance {
-    /// Equal values only.
-    pub const EXACT: Self = Self { ulps: 0, steps: 0 };
-
-    /// Up to `ulps` in float channels, and exact in the others.
-    pub const fn ulps(ulps: u32) -> Self {
-        Self { ulps, steps: 0 }
-    }
-
-    /// Up to `steps` in normalised and integer channels, and exact in float ones.
-    pub const fn steps(steps: u32) -> Self {
-        Self { ulps: 0, steps }
-    }
-}
 
 /// Two images of one shape, and the rule for their texels.
 struct Pair<'a> {

@@ -1,9 +1,7 @@
 //! One picture for people: several images side by side, enlarged and with captions.
 
+use clgl_core::picture::Colour;
 use font8x8::legacy::BASIC_LEGACY;
-
-/// Red, green, blue and alpha.
-pub type Colour = [u8; 4];
 
 const PAPER: Colour = [255; 4];
 const INK: Colour = [0, 0, 0, 255];

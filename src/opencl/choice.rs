@@ -1,44 +1,9 @@
 //! Choosing a device as the OpenCL conformance suite does.
 
-use std::fmt;
-use std::str::FromStr;
+use clgl_core::settings;
 
 use super::{Device, DeviceType, Platform};
-use crate::{Error, Result, settings};
-
-const TYPES: [(&str, DeviceType); 6] = [
-    ("default", DeviceType::DEFAULT),
-    ("cpu", DeviceType::CPU),
-    ("gpu", DeviceType::GPU),
-    ("accelerator", DeviceType::ACCELERATOR),
-    ("custom", DeviceType::CUSTOM),
-    ("all", DeviceType::ALL),
-];
-
-/// Reads `gpu` or `CL_DEVICE_TYPE_GPU` and their kin, in any letter case.
-impl FromStr for DeviceType {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let lower = text.trim().to_ascii_lowercase();
-        let word = lower.strip_prefix("cl_device_type_").unwrap_or(&lower);
-        TYPES.iter().find(|(name, _)| *name == word).map(|&(_, kind)| kind).ok_or_else(|| {
-            let names = TYPES.map(|(name, _)| name).join(", ");
-            Error::invalid(format!("{text} is not a device type: those are {names}"))
-        })
-    }
-}
-
-impl fmt::Display for DeviceType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A device may report the default bit beside its real type.
-        let real = Self(self.0 & !Self::DEFAULT.0);
-        match TYPES.iter().find(|(_, kind)| kind == self || *kind == real) {
-            Some((name, _)) => f.write_str(name),
-            None => write!(f, "{:#x}", self.0),
-        }
-    }
-}
+use crate::{Error, Result};
 
 /// Which device to use. A field that is `None` leaves that part open.
 ///

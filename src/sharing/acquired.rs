@@ -3,10 +3,11 @@
 use std::panic::Location;
 
 use bytemuck::Pod;
+use clgl_core::log;
 
 use super::{Access, Argument, Kernel, Provider, Session, Shared, located};
-use crate::sys::cl::Memory;
-use crate::{Error, Result, log};
+use crate::opencl::Memory;
+use crate::{Error, Result};
 
 /// Shared objects in OpenCL's hands. Dropping it releases them to GL.
 #[derive(Debug)]
@@ -36,9 +37,9 @@ impl Session {
                 self.queue.acquire(&memories(objects))?;
                 return self.queue.finish();
             }
-            let mut twins =
-                objects.iter().filter_map(|shared| Some((shared.twin.as_ref()?, &shared.memory)));
-            twins.try_for_each(|(twin, memory)| twin.fetch(gl, &self.queue, memory))
+            let mut mirrors =
+                objects.iter().filter_map(|shared| Some((shared.mirror.as_ref()?, &shared.memory)));
+            mirrors.try_for_each(|(mirror, memory)| mirror.fetch(gl, &self.queue, memory))
         })?;
         objects.iter().for_each(|shared| shared.acquired.set(true));
         Ok(Acquired { session: self, objects: objects.to_vec(), caller: Location::caller() })
@@ -105,9 +106,9 @@ impl Acquired<'_> {
                 return session.queue.finish();
             }
             let written = objects.iter().filter(|shared| shared.access != Access::Read);
-            let mut twins =
-                written.filter_map(|shared| Some((shared.twin.as_ref()?, &shared.memory)));
-            twins.try_for_each(|(twin, memory)| twin.store(gl, &session.queue, memory))
+            let mut mirrors =
+                written.filter_map(|shared| Some((shared.mirror.as_ref()?, &shared.memory)));
+            mirrors.try_for_each(|(mirror, memory)| mirror.store(gl, &session.queue, memory))
         })
     }
 }

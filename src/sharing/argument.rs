@@ -4,7 +4,7 @@ use bytemuck::{Pod, bytes_of};
 use half::f16;
 
 use super::{DeviceBuffer, Shared};
-use crate::sys::cl::Value;
+use crate::opencl::Value;
 
 /// A kernel's argument: a [`Shared`] object, a [`DeviceBuffer`], a number, or an array of numbers
 /// for a vector. Samplers and local memory are declared inside the kernel.

@@ -3,14 +3,14 @@
 
 use std::sync::Once;
 
+use clgl_core::sys::gl::Gl;
+use clgl_core::transfer;
 use opencl_sys::*;
 
 use super::{Access, Object};
-use crate::format::Layout;
-use crate::opencl::{Context, Device};
-use crate::sys::cl::{ImageShape, Memory, Queue};
-use crate::sys::gl::Gl;
-use crate::{Error, Result, format, transfer};
+use crate::format::{self, Layout};
+use crate::opencl::{Context, Device, ImageShape, Memory, Queue};
+use crate::{Error, Result};
 
 /// A context with no GL in it. The notice is the layer's, so that `clgl run` and readers see one thing.
 pub fn context(device: Device) -> Result<Context> {
@@ -24,13 +24,13 @@ pub fn context(device: Device) -> Result<Context> {
 
 /// What it takes to keep a plain OpenCL object equal to a GL one.
 #[derive(Debug)]
-pub struct Twin {
+pub struct Mirror {
     object: Object,
     size: [usize; 3],
     layout: Layout,
 }
 
-impl Twin {
+impl Mirror {
     /// An OpenCL object of the same shape as `object`.
     pub fn new(
         gl: Gl,
@@ -47,8 +47,8 @@ impl Twin {
             return Err(Error::invalid(format!("OpenCL cannot share the target of {object}")));
         };
         if kind == CL_MEM_OBJECT_BUFFER {
-            let twin = Self { object, size, layout: format::Format::R8.layout };
-            return Ok((Memory::buffer(context, flags, &vec![0; size[0]])?, twin));
+            let mirror = Self { object, size, layout: format::Format::R8.layout };
+            return Ok((Memory::buffer(context, flags, &vec![0; size[0]])?, mirror));
         }
         let Some((layout, format)) =
             storage.format.and_then(|known| Some((known.layout, known.cl?)))

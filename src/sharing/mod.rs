@@ -22,7 +22,6 @@
 mod acquired;
 mod argument;
 mod copy;
-mod provider;
 mod shared;
 #[cfg(test)]
 mod tests;
@@ -31,18 +30,19 @@ use std::ffi::c_void;
 use std::panic::Location;
 
 use bytemuck::Pod;
+use clgl_core::log;
 use opencl_sys::CL_MEM_READ_WRITE;
+
+use crate::opencl::{self, Choice, Device, Event, Memory, Queue};
+use crate::{Context, Error, Fence, Result};
 
 pub use acquired::Acquired;
 pub use argument::Argument;
-pub use provider::{EMULATED_EXTENSION, Mode, Provider};
+pub use clgl_core::provider::{EMULATED_EXTENSION, Mode, Provider};
 pub use shared::{Access, Shareable, Shared};
 
-use crate::opencl::{self, Choice, Device};
-pub use crate::sys::cl::Kernel;
-use crate::sys::cl::{Event, Memory, Queue};
-pub use crate::transfer::Object;
-use crate::{Context, Error, Fence, Result, log};
+pub use crate::opencl::Kernel;
+pub use clgl_core::transfer::Object;
 
 /// An OpenCL context and queue that share with one GL context.
 ///

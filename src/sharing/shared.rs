@@ -5,10 +5,9 @@ use std::ffi::c_void;
 
 use opencl_sys::*;
 
-use super::copy::Twin;
+use super::copy::Mirror;
 use super::{Object, Provider, Session};
-use crate::format::Target;
-use crate::sys::cl::Memory;
+use crate::opencl::Memory;
 use crate::texture::Level;
 use crate::{Buffer, Context, Error, Format, Layout, Renderbuffer, Result, Texture};
 
@@ -43,19 +42,6 @@ pub trait Shareable {
     /// The context that owns it, if known.
     fn context(&self) -> Option<&Context> {
         None
-    }
-}
-
-impl Object {
-    /// What `clGetGLObjectInfo` calls it, and its `CL_MEM_TYPE`; `None` for a target that cannot
-    /// be shared. A multisample target counts as its plain kind.
-    pub fn opencl_types(self) -> Option<(cl_gl_object_type, cl_mem_object_type)> {
-        match self {
-            Self::Buffer(_) => Some((CL_GL_OBJECT_BUFFER, CL_MEM_OBJECT_BUFFER)),
-            Self::Renderbuffer(_) => Some((CL_GL_OBJECT_RENDERBUFFER, CL_MEM_OBJECT_IMAGE2D)),
-            Self::Texture { target: gl::TEXTURE_CUBE_MAP, .. } => None,
-            Self::Texture { target, .. } => Target::find(target).ok()?.opencl,
-        }
     }
 }
 
@@ -113,7 +99,7 @@ pub struct Shared<'a> {
     pub(super) access: Access,
     pub(super) memory: Memory,
     /// How to copy, when nothing provides sharing.
-    pub(super) twin: Option<Twin>,
+    pub(super) mirror: Option<Mirror>,
     pub(super) acquired: Cell<bool>,
 }
 
@@ -127,14 +113,14 @@ impl Session {
             if source.context().is_some_and(|owner| owner.handles() != self.gl.handles()) {
                 return Err(Error::invalid(format!("{object} belongs to another GL context")));
             }
-            let (memory, twin) = if self.provider == Provider::Nobody {
-                Twin::new(gl, &self.context, object, access)
-                    .map(|(memory, twin)| (memory, Some(twin)))?
+            let (memory, mirror) = if self.provider == Provider::Nobody {
+                Mirror::new(gl, &self.context, object, access)
+                    .map(|(memory, mirror)| (memory, Some(mirror)))?
             } else {
                 gl.finish()?;
                 (Memory::from_gl(&self.context, access.flags(), object)?, None)
             };
-            Ok(Shared { session: self, object, access, memory, twin, acquired: Cell::new(false) })
+            Ok(Shared { session: self, object, access, memory, mirror, acquired: Cell::new(false) })
         })
     }
 }

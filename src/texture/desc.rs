@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use clgl_core::format::{CUBE_FACES, Target, base_target};
+use clgl_core::texture::create::Request;
 use gl::types::GLenum;
 
-use super::create::Request;
-use crate::format::{CUBE_FACES, Format, Target, base_target, name};
+use crate::format::{Format, name};
 use crate::{Error, Result};
 
 /// A face of a cube map.

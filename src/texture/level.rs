@@ -1,12 +1,13 @@
 //! One image of a texture: a mip level of it, or of one of its faces.
 
+use clgl_core::format::{CUBE_FACES, base_target};
+use clgl_core::random::{Order, Recipe};
+use clgl_core::sys::gl::{Gl, Kind, Owned};
+use clgl_core::transfer::{self, Object};
 use gl::types::{GLenum, GLint};
 
 use super::{Face, Texture, TextureDesc};
-use crate::format::{CUBE_FACES, base_target};
-use crate::random::{Order, Random, Recipe};
-use crate::sys::gl::{Gl, Kind, Owned};
-use crate::transfer::{self, Object};
+use crate::random::Random;
 use crate::{Error, Pixels, Result};
 
 /// One mip level of a texture, or of one face of a cube map. It can be shared by itself.
@@ -166,7 +167,7 @@ impl<'a> Level<'a> {
     #[track_caller]
     pub fn view(self) -> Result<Texture> {
         self.run("Level::view", |gl, desc| {
-            if !gl.since(43, crate::sys::gl::NEVER) {
+            if !gl.since(43, clgl_core::sys::gl::NEVER) {
                 return Err(Error::unavailable("texture views need desktop GL 4.3"));
             }
             let size = desc.level_size(self.index);

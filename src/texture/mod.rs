@@ -1,23 +1,21 @@
 //! Textures that are made from a description and delete themselves.
 
-#[doc(hidden)]
-pub mod create;
 mod desc;
 mod level;
-#[doc(hidden)]
-pub mod multisample;
 
+use clgl_core::format::{Target, base_target};
+use clgl_core::random::{Order, Recipe};
+use clgl_core::sys::gl::{Gl, Owned, Region};
+use clgl_core::texture::create::{self, Made};
+use clgl_core::texture::multisample::{self, Samples};
 use gl::types::{GLenum, GLint, GLuint};
+
+use crate::format::Format;
+use crate::random::Random;
+use crate::{Buffer, Context, Error, Pixels, Result};
 
 pub use desc::{Face, TextureDesc};
 pub use level::Level;
-
-use crate::format::{Format, Target, base_target};
-use crate::random::{Order, Random, Recipe};
-use crate::sys::gl::{Gl, Owned, Region};
-use crate::{Buffer, Context, Error, Pixels, Result};
-use create::Made;
-use multisample::Samples;
 
 /// A complete texture with nearest filtering, deleted on drop. No operation changes the context's
 /// bindings. Its own reads and writes are those of [`level`](Self::level) 0.
@@ -175,7 +173,7 @@ impl Texture {
     #[track_caller]
     pub fn set_parameter(&self, name: GLenum, value: GLint) -> Result<()> {
         self.context.run("Texture::set_parameter", |gl| {
-            let _bound = self.level(0).object().bind(gl)?;
+            let _bound = clgl_core::transfer::bind(gl, self.level(0).object())?;
             gl.tex_parameter(base_target(self.desc.target), name, value)
         })
     }

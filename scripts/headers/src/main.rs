@@ -10,7 +10,7 @@ use cbindgen::{Builder, Config, DocumentationStyle, Language, Style};
 struct Header {
     name: &'static str,
     summary: &'static str,
-    /// The root of its crate, in `capi`.
+    /// The root of its crate, in `crates/capi`.
     source: &'static str,
     includes: &'static [&'static str],
 }
@@ -97,7 +97,7 @@ impl Header {
         config.export.rename = renames.map(|(from, to)| (from.to_owned(), to.to_owned())).into();
 
         let mut text = Vec::new();
-        let source = root().join("capi").join(self.source);
+        let source = root().join("crates/capi").join(self.source);
         Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
         Ok(String::from_utf8_lossy(&text).replace("(*clgl_", "(CL_API_CALL *clgl_"))
     }

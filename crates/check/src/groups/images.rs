@@ -1,0 +1,180 @@
+//! Every target, format, level, face and size.
+
+use clgl_helpers::{Face, Format, Layout, RenderbufferDesc, TextureDesc};
+use clgl_probe::Profile;
+
+use crate::catalog::Catalog;
+use crate::rules;
+use crate::spec::{MULTISAMPLE_TARGETS, Spec, TARGETS, Target, UNSIZED_RGBA, format_word, packed};
+use crate::view::Route;
+
+const FACES: [(&str, Face); 6] = [
+    ("positive_x", Face::PositiveX),
+    ("negative_x", Face::NegativeX),
+    ("positive_y", Face::PositiveY),
+    ("negative_y", Face::NegativeY),
+    ("positive_z", Face::PositiveZ),
+    ("negative_z", Face::NegativeZ),
+];
+
+/// The name of the checks of `format` on `target`, without the profile and the route.
+pub fn format_name(target: Target, format: Format) -> String {
+    format!("format/{}/{}", target.word, format_word(format))
+}
+
+pub fn list(catalog: &mut Catalog) {
+    formats(catalog);
+    commands(catalog);
+    levels(catalog);
+    sizes(catalog);
+}
+
+/// The format of the checks that are not about formats.
+fn usual_format(catalog: &Catalog) -> Format {
+    if catalog.profile == Profile::Gles2 { UNSIZED_RGBA } else { Format::RGBA8 }
+}
+
+fn formats(catalog: &mut Catalog) {
+    for target in catalog.targets(&[&TARGETS[..], &MULTISAMPLE_TARGETS].concat()) {
+        for &format in Format::ALL.iter().filter(|format| format.cl.is_some()) {
+            let spec = (target.make)(format);
+            let rule = match spec.samples() {
+                0 if spec.is_for_kernels_only() => rules::DEPTH_STENCIL,
+                0 => rules::FORMAT,
+                _ => rules::MULTISAMPLE,
+            };
+            let routes = [Route::Kernel, Route::Host];
+            for route in routes.into_iter().take(if spec.is_for_kernels_only() { 1 } else { 2 }) {
+                let check = catalog.add_trips(format_name(target, format), rule, spec, route);
+                check.is_quick = target.word == "2d" || format == Format::RGBA8;
+            }
+        }
+    }
+    let floats =
+        Format { internal: gl::RGBA, layout: Layout::new(gl::RGBA, gl::FLOAT), ..Format::RGBA32F };
+    let mut unsized_formats = vec![("rgba", UNSIZED_RGBA)];
+    match catalog.is_desktop() {
+        true => unsized_formats
+            .extend([("rgba_8888_rev", packed(gl::RGBA)), ("bgra_8888_rev", packed(gl::BGRA))]),
+        // GLES stores an unsized texture in the type of its data.
+        false => unsized_formats.push(("rgba_float", floats)),
+    }
+    for (word, format) in unsized_formats {
+        for route in [Route::Kernel, Route::Host] {
+            let spec = TextureDesc::new_2d(7, 5, format).into();
+            catalog.add_trips(format_args!("format/2d/unsized_{word}"), rules::FORMAT, spec, route);
+        }
+    }
+}
+
+fn commands(catalog: &mut Catalog) {
+    for target in catalog.targets(&TARGETS) {
+        let usual =
+            if target.word == "renderbuffer" { Format::RGBA8 } else { usual_format(catalog) };
+        for (word, format) in
+            [("rgba8", usual), ("r16ui", Format::R16UI), ("rgba32f", Format::RGBA32F)]
+        {
+            for route in [Route::Map, Route::CopyBuffer, Route::CopyImage, Route::Fill, Route::Part]
+            {
+                let name = format!("command/{}/{word}", target.word);
+                catalog.add_trips(name, rules::HAND_OVER, (target.make)(format), route).is_quick =
+                    format == usual;
+            }
+        }
+    }
+}
+
+fn levels(catalog: &mut Catalog) {
+    let format = usual_format(catalog);
+    // GLES 2 has mipmaps only for powers of two. Elsewhere, odd sides show wrong rounding.
+    let [width, height, depth] =
+        if catalog.profile == Profile::Gles2 { [16, 4, 8] } else { [21, 6, 11] };
+    let mut textures = vec![
+        ("2d".to_owned(), TextureDesc::new_2d(width, height, format)),
+        ("3d".to_owned(), TextureDesc::new_3d(width, height, depth, format)),
+        ("2d_array".to_owned(), TextureDesc::array_2d(width, height, 3, format)),
+    ];
+    textures.extend(
+        FACES.map(|(word, face)| (format!("cube_{word}"), TextureDesc::cube(face, height, format))),
+    );
+    if catalog.is_desktop() {
+        textures.push(("1d".to_owned(), TextureDesc::new_1d(width, format)));
+        textures.push(("1d_array".to_owned(), TextureDesc::array_1d(width, 3, format)));
+    }
+    for (word, desc) in textures {
+        let mutable = desc.with_levels(desc.most_levels());
+        let mut immutable = mutable.immutable();
+        immutable.format = Format::RGBA8;
+        for (storage, desc) in [("mutable", mutable), ("immutable", immutable)] {
+            for level in 0..desc.levels {
+                for route in [Route::Kernel, Route::Host] {
+                    let (name, spec) = (
+                        format!("level/{word}/{storage}/{level}"),
+                        Spec::Texture { desc, level, base: 0 },
+                    );
+                    catalog.add_trips(name, rules::LEVEL, spec, route).is_quick =
+                        level < 2 && route == Route::Host;
+                }
+            }
+        }
+    }
+    let desc = TextureDesc::new_2d(21, 6, Format::RGBA8).with_levels(4);
+    let mut others = vec![
+        ("level/2d/base_1/1", Spec::Texture { desc, level: 1, base: 1 }),
+        ("level/2d/base_1/2", Spec::Texture { desc, level: 2, base: 1 }),
+        ("level/2d/view_of/1", Spec::View { desc: desc.immutable(), level: 1 }),
+        ("buffer/texture_over_a_range", Spec::Range(TextureDesc::buffer(33, Format::RGBA8))),
+    ];
+    // Desktop GL has an error for this.
+    if !catalog.is_desktop() {
+        others.push(("level/2d/base_1/0", Spec::Texture { desc, level: 0, base: 1 }));
+    }
+    for (name, spec) in others {
+        catalog.add_trips(name, rules::LEVEL, spec, Route::Kernel);
+        catalog.add_trips(name, rules::LEVEL, spec, Route::Host);
+    }
+}
+
+fn sizes(catalog: &mut Catalog) {
+    let usual = usual_format(catalog);
+    let flat =
+        |width, height, format| ("2d", Spec::from(TextureDesc::new_2d(width, height, format)));
+    let renderbuffer = |width, height| {
+        ("renderbuffer", Spec::Renderbuffer(RenderbufferDesc::new(width, height, Format::RGBA8)))
+    };
+    let mut specs = vec![
+        flat(1, 1, usual),
+        flat(1, 257, usual),
+        flat(257, 1, usual),
+        flat(64, 64, usual),
+        flat(1021, 3, Format::R8),
+        flat(67, 33, Format::R16F),
+        flat(16384, 2, usual),
+        flat(2, 16384, usual),
+        flat(1920, 1080, usual),
+        flat(1031, 517, Format::RGBA32F),
+        renderbuffer(1, 1),
+        renderbuffer(1366, 768),
+        ("cube", TextureDesc::cube(Face::PositiveZ, 257, usual).into()),
+        ("3d", TextureDesc::new_3d(1, 1, 1, usual).into()),
+        ("3d", TextureDesc::new_3d(67, 35, 129, usual).into()),
+        ("2d_array", TextureDesc::array_2d(5, 3, 1, usual).into()),
+        ("2d_array", TextureDesc::array_2d(33, 17, 256, usual).into()),
+        ("texture_buffer", TextureDesc::buffer(1, Format::R8).into()),
+        ("texture_buffer", TextureDesc::buffer(65536, Format::RGBA8).into()),
+    ];
+    if catalog.is_desktop() {
+        specs.push(("1d", TextureDesc::new_1d(16384, usual).into()));
+        specs.push(("1d_array", TextureDesc::array_1d(259, 1, usual).into()));
+        specs.push(("1d_array", TextureDesc::array_1d(259, 256, usual).into()));
+        specs.push(("rectangle", TextureDesc::rectangle(641, 481, usual).into()));
+    }
+    for (word, spec) in specs {
+        let [width, height, depth] = spec.size();
+        for route in [Route::Kernel, Route::Host] {
+            let name = format!("size/{word}/{width}x{height}x{depth}");
+            catalog.add_trips(name, rules::IMAGE, spec, route).is_quick =
+                !spec.is_large() || width == 1920 && route == Route::Host;
+        }
+    }
+}

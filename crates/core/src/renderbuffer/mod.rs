@@ -1,0 +1,4 @@
+//! Making renderbuffers.
+
+pub mod create;
+mod witness;

@@ -1,0 +1,4 @@
+//! Making textures.
+
+pub mod create;
+pub mod multisample;

@@ -1,0 +1,60 @@
+//! How depth lies in an OpenCL image. No driver lets the host fill a depth-stencil image, and kernels
+//! cannot see the stencil, so the image holds the depth alone. `kernel/depth.cl` is the other half.
+
+use clgl_core::format::Layout;
+use opencl_sys::*;
+
+use crate::device::Depth;
+
+pub const CL_DEPTH_STENCIL: cl_channel_order = 0x10BE;
+
+const MAX_24_BITS: f64 = 0xFF_FFFF as f64;
+
+/// The format that the driver is asked for in place of `format`, and its texel size if that differs.
+pub fn depth_carrier(format: [cl_uint; 2], depth: Depth) -> ([cl_uint; 2], Option<usize>) {
+    match (format, depth) {
+        ([CL_DEPTH, ty], Depth::Layer) => ([CL_R, ty], None),
+        ([CL_DEPTH_STENCIL, CL_FLOAT], Depth::Layer) => ([CL_RGBA, CL_FLOAT], Some(16)),
+        ([CL_DEPTH_STENCIL, _], Depth::Layer) => ([CL_RGBA, CL_UNORM_INT16], Some(8)),
+        ([CL_DEPTH_STENCIL, _], _) => ([CL_DEPTH, CL_FLOAT], Some(4)),
+        _ => (format, None),
+    }
+}
+
+/// The word of each of GL's depth-stencil texels that holds its depth.
+fn depth_words(layout: Layout, texels: &mut [u8]) -> impl Iterator<Item = &mut [u8; 4]> {
+    let words = if layout.ty == gl::UNSIGNED_INT_24_8 { 1 } else { 2 };
+    texels.as_chunks_mut().0.iter_mut().step_by(words)
+}
+
+/// Fills the OpenCL texels in `out`, of `element` bytes each, from GL's.
+pub fn extract(layout: Layout, texels: &mut [u8], element: usize, out: &mut [u8]) {
+    out.fill(0);
+    for (texel, word) in out.chunks_exact_mut(element).zip(depth_words(layout, texels)) {
+        let bits = u32::from_ne_bytes(*word) >> 8;
+        texel[..4].copy_from_slice(&match (layout.ty, element) {
+            (gl::UNSIGNED_INT_24_8, 4) => ((f64::from(bits) / MAX_24_BITS) as f32).to_ne_bytes(),
+            (gl::UNSIGNED_INT_24_8, _) => bytemuck::cast([(bits >> 8) as u16, bits as u16 & 0xFF]),
+            _ => *word,
+        });
+    }
+}
+
+/// Puts the depth of the OpenCL texels in `data` into GL's, and leaves their stencil.
+pub fn insert(layout: Layout, texels: &mut [u8], element: usize, data: &[u8]) {
+    for (texel, word) in data.chunks_exact(element).zip(depth_words(layout, texels)) {
+        let first: [u8; 4] = bytemuck::pod_read_unaligned(&texel[..4]);
+        let with_stencil = |bits: u32| (bits << 8 | u32::from_ne_bytes(*word) & 0xFF).to_ne_bytes();
+        *word = match (layout.ty, element) {
+            (gl::UNSIGNED_INT_24_8, 4) => {
+                let depth = f64::from(f32::from_ne_bytes(first)).clamp(0.0, 1.0);
+                with_stencil((depth * MAX_24_BITS).round() as u32)
+            }
+            (gl::UNSIGNED_INT_24_8, _) => {
+                let [high, low] = bytemuck::cast::<_, [u16; 2]>(first).map(u32::from);
+                with_stencil(high << 8 | low & 0xFF)
+            }
+            _ => first,
+        };
+    }
+}

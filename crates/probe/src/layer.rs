@@ -1,0 +1,129 @@
+//! The environment that turns the sharing layer on.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clgl_core::{layer_file, settings};
+use clgl_runner::Sharing;
+
+use crate::devices::{self, Device};
+use crate::{Environment, question};
+
+pub use clgl_helpers::sharing::Mode;
+
+const AS_GPU: &str = "CLGL_SHARING_AS_GPU";
+
+/// The options of every subcommand that uses a device.
+#[derive(Args)]
+#[group(skip)]
+pub struct Options {
+    /// When to emulate sharing: auto (where the driver has none), force or off [default: $CLGL_SHARING, or auto]
+    #[arg(long, value_name = "WHEN", value_parser = |text: &str| text.parse::<Mode>().map_err(message))]
+    sharing: Option<Mode>,
+    /// The sharing layer [default: $CLGL_LAYER, or the one installed with this command]
+    #[arg(long, value_name = "FILE")]
+    layer: Option<PathBuf>,
+    /// Present an emulated device as a GPU, for programs that take nothing else
+    #[arg(long)]
+    as_gpu: bool,
+}
+
+/// What a program needs here, and what it will find.
+#[derive(Default)]
+pub struct Prepared {
+    pub environment: Environment,
+    /// The name of the device that it will take.
+    pub device: Option<String>,
+    pub sharing: Option<Sharing>,
+    pub as_gpu: bool,
+    pub devices: Vec<Device>,
+}
+
+fn message(error: clgl_helpers::Error) -> String {
+    error.message().to_owned()
+}
+
+impl Options {
+    /// The mode, and the environment that passes it on to a layer that the user has loaded.
+    pub fn mode(&self) -> Result<(Mode, Environment), String> {
+        let mode = self.sharing.map_or_else(Mode::from_env, Ok).map_err(message)?;
+        let variable = self.sharing.map(|mode| ("CLGL_SHARING", mode.to_string().into()));
+        Ok((mode, variable.into_iter().chain(self.as_gpu.then(|| (AS_GPU, "1".into()))).collect()))
+    }
+
+    /// These options, as they would be typed.
+    pub fn words(&self) -> Vec<String> {
+        let sharing = self.sharing.map(|mode| ["--sharing".into(), mode.to_string()]);
+        let layer = self.layer.as_ref().map(|file| ["--layer".into(), file.display().to_string()]);
+        [sharing, layer]
+            .into_iter()
+            .flatten()
+            .flatten()
+            .chain(self.as_gpu.then(|| "--as-gpu".into()))
+            .collect()
+    }
+
+    /// The layer's absolute path.
+    pub fn find(&self) -> Result<PathBuf, String> {
+        layer_file::find(self.layer.as_deref(), &env::current_exe().unwrap_or_default())
+            .map_err(message)
+    }
+
+    /// Looks at the devices, and adds the layer if the one that a program will take needs it.
+    pub fn prepare(&self) -> Result<Prepared, String> {
+        self.prepare_for(true)
+    }
+
+    /// As [`prepare`](Self::prepare). A program that does not share gets the layer only on request:
+    /// it is to test the driver as it is.
+    pub fn prepare_for(&self, may_share: bool) -> Result<Prepared, String> {
+        let (mode, mut environment) = self.mode()?;
+        if ["EGL_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .all(|v| settings::text(v).is_none())
+        {
+            environment.push(("EGL_PLATFORM", "surfaceless".into()));
+        }
+        let look =
+            |environment: &Environment| question::ask::<Vec<Device>>(&["devices"], environment);
+        let needs_layer = |devices: &[Device]| {
+            devices::preferred(devices).is_some_and(|device| mode.emulates(device.provider()))
+        };
+        let as_gpu = self.as_gpu || settings::flag(AS_GPU);
+        let mut found = look(&environment);
+        // Without the layer, CL_DEVICE_TYPE=gpu may leave no device at all.
+        let is_wanted = may_share || as_gpu || mode == Mode::Force;
+        if is_wanted && found.as_deref().map_or(as_gpu && mode != Mode::Off, needs_layer) {
+            let layer = (self.find()).map_err(|why| {
+                format!("{why}. To run without emulated sharing, use --sharing off")
+            })?;
+            environment.push(variable(&layer)?);
+            found = look(&environment);
+            if found.as_deref().is_ok_and(needs_layer) {
+                return Err(had_no_effect(&layer));
+            }
+        }
+        let devices = found?;
+        let device = devices::preferred(&devices);
+        let (device, sharing) = device.map(|device| (device.name.clone(), device.sharing)).unzip();
+        let as_gpu = as_gpu && sharing == Some(Sharing::Emulated);
+        Ok(Prepared { environment, device, sharing, as_gpu, devices })
+    }
+}
+
+/// `OPENCL_LAYERS` with our layer added to the user's own.
+pub fn variable(layer: &Path) -> Result<(&'static str, OsString), String> {
+    Ok((layer_file::VARIABLE, layer_file::with_users_layers(layer).map_err(message)?))
+}
+
+/// Why a device has no sharing although `layer` was listed.
+pub fn had_no_effect(layer: &Path) -> String {
+    let cause = clgl_runner::process::layer_remedy(layer).unwrap_or(
+        "either that is no sharing layer, or the loader ignores OPENCL_LAYERS (ocl-icd honours it from \
+         2.3, the Khronos loader from 2020.12)"
+            .into(),
+    );
+    format!("the OpenCL loader did not load {}: {cause}", layer.display())
+}

@@ -1,0 +1,120 @@
+//! Contexts.
+
+use std::mem::ManuallyDrop;
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use clgl_core::sys::cl::api;
+use clgl_core::sys::window;
+use opencl_sys::*;
+
+use super::Device;
+use crate::{Error, Result};
+
+/// An OpenCL context on one device, released on drop.
+#[derive(Debug)]
+pub struct Context(cl_context, Option<Rc<window::Context>>);
+
+impl Context {
+    /// A context that shares nothing.
+    #[track_caller]
+    pub fn new(device: Device) -> Result<Self> {
+        Ok(Self(Self::create(device, &[])?, None))
+    }
+
+    /// A context that shares objects with `gl`. A driver may follow its handles, so it is kept alive.
+    #[track_caller]
+    pub(crate) fn sharing(device: Device, gl: &Rc<window::Context>) -> Result<Self> {
+        let (system, display, context) = gl.handles().parts();
+        let handles = [system.display_property(), display as _, CL_GL_CONTEXT_KHR, context as _];
+        Ok(Self(Self::create(device, &handles)?, Some(Rc::clone(gl))))
+    }
+
+    #[track_caller]
+    fn create(device: Device, handles: &[cl_context_properties]) -> Result<cl_context> {
+        let platform = [CL_CONTEXT_PLATFORM, device.platform()?.raw() as _];
+        let properties = [&platform, handles, &[0]].concat();
+        let create = api::clCreateContext()?;
+        // SAFETY: the list ends in 0, and the device and the handles are valid.
+        api::create("clCreateContext", |status| unsafe {
+            create(properties.as_ptr(), 1, &device.raw(), None, null_mut(), status)
+        })
+    }
+
+    /// An array property, such as `CL_CONTEXT_PROPERTIES` as `isize`.
+    #[track_caller]
+    pub fn values<T: bytemuck::Pod>(&self, property: cl_context_info) -> Result<Vec<T>> {
+        let get = api::clGetContextInfo()?;
+        // SAFETY: the context is valid, and `query` passes room for `n` bytes.
+        let get = |n, value, size| unsafe { get(self.raw(), property, n, value, size) };
+        api::query("clGetContextInfo", get)
+    }
+
+    /// Its devices; never none.
+    #[track_caller]
+    pub fn devices(&self) -> Result<Vec<Device>> {
+        let addresses = self.values::<usize>(CL_CONTEXT_DEVICES)?;
+        if addresses.is_empty() {
+            return Err(Error::unavailable("the context lists no device"));
+        }
+        // SAFETY: the driver has just listed them.
+        let device = |at| unsafe { Device::from_raw(std::ptr::with_exposed_provenance_mut(at)) };
+        Ok(addresses.into_iter().map(device).collect())
+    }
+
+    /// The channel orders and types that it has for images of type `kind` with `flags`.
+    #[track_caller]
+    pub fn formats(
+        &self,
+        flags: cl_mem_flags,
+        kind: cl_mem_object_type,
+    ) -> Result<Vec<(u32, u32)>> {
+        let get = api::clGetSupportedImageFormats()?;
+        let pair = size_of::<cl_image_format>();
+        let pairs = api::query::<[u32; 2]>("clGetSupportedImageFormats", |room, to, size| {
+            let mut count = 0;
+            // SAFETY: the context is valid, `to` has `room` bytes, and `size` is null or writable.
+            unsafe {
+                let status =
+                    get(self.raw(), flags, kind, (room / pair) as _, to.cast(), &mut count);
+                size.as_mut().into_iter().for_each(|size| *size = count as usize * pair);
+                status
+            }
+        })?;
+        Ok(pairs.into_iter().map(Into::into).collect())
+    }
+
+    /// Takes over one reference to a context from C.
+    ///
+    /// # Safety
+    /// `raw` is a valid context, and a GL context that it shares with outlasts it.
+    pub unsafe fn from_raw(raw: cl_context) -> Self {
+        Self(raw, None)
+    }
+
+    /// Borrows a handle from C.
+    ///
+    /// # Safety
+    /// `raw` is a valid context for as long as the result is used.
+    pub unsafe fn borrow_raw(raw: cl_context) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self(raw, None))
+    }
+
+    /// The `cl_context`, still owned by `self`.
+    pub fn raw(&self) -> cl_context {
+        self.0
+    }
+
+    /// The `cl_context`, for the caller to release. The caller keeps a GL context that it shares with.
+    pub fn into_raw(mut self) -> cl_context {
+        self.1 = None;
+        ManuallyDrop::new(self).0
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: `self` holds one reference to the context.
+        let _ = api::clReleaseContext().map(|release| unsafe { release(self.0) });
+    }
+}
