@@ -5,7 +5,7 @@
 # If `cpuinfo` is set, emulated programs read it in place of this machine's /proc/cpuinfo.
 test_linux() {
     local triple=$1 architecture=$2 rust=$3 qemu=("${@:4}") system=$work/root
-    need "g++-$triple" "${header_packages[@]}" cmake make mmdebstrap pkg-config qemu-user
+    need "g++-$triple" "${header_packages[@]}" cmake googletest make mmdebstrap pkg-config qemu-user
     need_rust_target "$rust"
 
     # Nothing here knows of the target's GL or OpenCL.

@@ -1,11 +1,10 @@
 # clgl check: through the layer, where it must pass, and over a driver with one fault at a time.
-find_package(OpenCL REQUIRED)
+include(../support/driver_scaffold.cmake)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 
-add_library(faulty_driver MODULE faulty_driver.c)
-target_include_directories(faulty_driver PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(faulty_driver PRIVATE OpenGL::OpenGL ${CMAKE_DL_LIBS})
+add_fake_driver(faulty_driver faulty_driver.c)
+target_link_libraries(faulty_driver PRIVATE OpenGL::OpenGL)
 
 set(clgl CLGLHelpers::clgl)
 set(faulty "OPENCL_LAYERS=$<TARGET_FILE:CLGLHelpers::sharing>:$<TARGET_FILE:faulty_driver>")
@@ -71,8 +70,7 @@ expect(check.fails_without_sharing 1 "no OpenCL device has cl_khr_gl_sharing"
 expect(check.does_not_pass_when_all_is_skipped 77 "not in this OpenCL: cl_khr_gl_event"
     RUN ${clgl} check core/fence/* WITH CLGL_SHARING_NO_GL_EVENT=1)
 
-add_library(global_driver MODULE global_driver.c)
-target_link_libraries(global_driver PRIVATE ${CMAKE_DL_LIBS})
+add_fake_driver(global_driver global_driver.c)
 expect(check.calls_the_loader_and_not_a_driver 0 " 1 passed" "a driver is global"
     RUN sh -c [["$@" 2>&1 && cat global_driver.log && rm global_driver.log]] sh ${clgl} check core/context/functions
     WITH "OPENCL_LAYERS=$<TARGET_FILE:global_driver>")

@@ -1,44 +1,11 @@
-/* A layer that goes over ours, and makes it into a driver with sharing of its own and with the one
- * fault that FAULT names. docs/check.md describes each. Those of GL need this file in LD_PRELOAD too.
- * With FAULT=list there is none, and each is named on standard error when it first would have struck. */
-#define _GNU_SOURCE
-#define CL_TARGET_OPENCL_VERSION 300
+/* Goes over our layer, and makes it into a driver with sharing of its own and with the fault that
+ * FAULT names. docs/check.md describes each. Those of GL need this file in LD_PRELOAD too. */
+#include "driver_scaffold.h"
+
 #define GL_GLEXT_PROTOTYPES
-#include <CL/cl_layer.h>
 #include <GL/glcorearb.h>
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-static struct _cl_icd_dispatch next, ours;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static bool is_chosen(const char *fault) { return strcmp(getenv("FAULT"), fault) == 0; }
-
-/* Whether to find out if `fault` applies, where that takes calls which the others must not see. */
-static bool may_strike(const char *fault) { return is_chosen(fault) || is_chosen("list"); }
-
-/* Called where `fault` would change something. */
-static bool strikes(const char *fault) {
-    static char named[2048];
-    pthread_mutex_lock(&lock);
-    if (is_chosen("list") && !strstr(named, fault)) {
-        strcat(strcat(named, fault), " ");
-        fprintf(stderr, "would strike: %s\n", fault);
-    }
-    pthread_mutex_unlock(&lock);
-    return is_chosen(fault);
-}
-
-static void *refuse(cl_int error, cl_int *code) {
-    if (code) *code = error;
-    return NULL;
-}
 
 /* GL. */
 
@@ -71,21 +38,10 @@ void glTexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width
                      GLenum format, GLenum type, const void *data) {
     if (level > 0 && strikes("gl_level_not_updated")) return;
     if (target == GL_TEXTURE_2D && strikes("gl_update_lost")) return;
-    ((PFNGLTEXSUBIMAGE2DPROC)dlsym(RTLD_NEXT, "glTexSubImage2D"))(target, level, x, y, width, height,
-                                                                  format, type, data);
+    REAL(glTexSubImage2D)(target, level, x, y, width, height, format, type, data);
 }
 
 /* Contexts. */
-
-static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value,
-                          size_t *size) {
-    const cl_int code = next.clGetDeviceInfo(device, name, room, value, size);
-    if (code == CL_SUCCESS && name == CL_DEVICE_EXTENSIONS && value) {
-        char *mark = strstr(value, "cl_clgl_emulated_sharing");
-        if (mark) memset(mark, ' ', strlen("cl_clgl_emulated_sharing"));
-    }
-    return code;
-}
 
 static bool names_gl(const cl_context_properties *properties) {
     for (; properties && *properties; properties += 2)
@@ -131,12 +87,6 @@ static cl_image_format format_of(cl_mem image) {
     cl_image_format format = {0, 0};
     next.clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
     return format;
-}
-
-static size_t image_value(cl_mem image, cl_image_info name) {
-    size_t value = 0;
-    next.clGetImageInfo(image, name, sizeof value, &value, NULL);
-    return value;
 }
 
 static cl_gl_object_type kind_of(cl_mem memory, GLuint *name) {
@@ -214,19 +164,12 @@ static cl_int set_user_event(cl_event event, cl_int status) {
     return next.clSetUserEventStatus(event, status);
 }
 
-typedef void Change(cl_uchar4 *texels, size_t width, size_t height);
-
 static void blank(cl_uchar4 *texels, size_t width, size_t height) {
     memset(texels, 0, width * height * sizeof *texels);
 }
 
 static void blank_last_row(cl_uchar4 *texels, size_t width, size_t height) {
     blank(texels + width * (height - 1), width, 1);
-}
-
-static void swap_red_and_blue(cl_uchar4 *texels, size_t width, size_t height) {
-    for (cl_uchar4 *t = texels; t < texels + width * height; t++)
-        *t = (cl_uchar4){{t->s[2], t->s[1], t->s[0], t->s[3]}};
 }
 
 static void swap_two_tiles(cl_uchar4 *texels, size_t width, size_t height) {
@@ -236,16 +179,6 @@ static void swap_two_tiles(cl_uchar4 *texels, size_t width, size_t height) {
         memcpy(row, row + 1024, sizeof tile);
         memcpy(row + 1024, tile, sizeof tile);
     }
-}
-
-static void edit(cl_command_queue queue, cl_mem image, Change *change) {
-    const size_t origin[] = {0, 0, 0};
-    const size_t size[] = {image_value(image, CL_IMAGE_WIDTH), image_value(image, CL_IMAGE_HEIGHT), 1};
-    cl_uchar4 *texels = calloc(size[0] * size[1], sizeof *texels);
-    next.clEnqueueReadImage(queue, image, CL_TRUE, origin, size, 0, 0, texels, 0, NULL, NULL);
-    change(texels, size[0], size[1]);
-    next.clEnqueueWriteImage(queue, image, CL_TRUE, origin, size, 0, 0, texels, 0, NULL, NULL);
-    free(texels);
 }
 
 /* Spoils the 2D images of four bytes a texel, after an acquire or before a release. */
@@ -258,13 +191,13 @@ static void spoil(cl_command_queue queue, cl_uint count, const cl_mem *list, boo
             image_value(image, CL_IMAGE_ELEMENT_SIZE) != 4 ||
             __atomic_load_n(&unset_events, __ATOMIC_SEQ_CST) > 0)
             continue;
-        if (strikes("swapped_channels")) edit(queue, image, swap_red_and_blue);
+        if (strikes("swapped_channels")) edit_texels(queue, image, swap_red_and_blue);
         if (image_value(image, CL_IMAGE_WIDTH) >= 1024 + 32 && strikes("wrong_tiling"))
-            edit(queue, image, swap_two_tiles);
+            edit_texels(queue, image, swap_two_tiles);
         if (!is_release && object_of(image)->is_mipmapped && strikes("mipmapped_is_blank"))
-            edit(queue, image, blank);
+            edit_texels(queue, image, blank);
         if (is_release && kind == CL_GL_OBJECT_RENDERBUFFER && strikes("cache_not_flushed"))
-            edit(queue, image, blank_last_row);
+            edit_texels(queue, image, blank_last_row);
     }
 }
 
@@ -350,43 +283,27 @@ static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking
     return next.clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, from, waits, after, event);
 }
 
-/* The layer. */
-
 static void *address(cl_platform_id platform, const char *name) {
-    if (strcmp(name, "clCreateEventFromGLsyncKHR") == 0)
-        return strikes("function_missing") ? NULL : (void *)from_sync;
-    if (strcmp(name, "clGetGLContextInfoKHR") == 0) return (void *)context_info;
-    return next.clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (strcmp(name, "clCreateEventFromGLsyncKHR") == 0 && strikes("function_missing")) return NULL;
+    return function_address(platform, name);
 }
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret) {
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof(cl_layer_api_version)))
-        return CL_INVALID_VALUE;
-    if (value) *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
-    if (size_ret) *size_ret = sizeof(cl_layer_api_version);
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch *target, cl_uint *entries_ret,
-                   const struct _cl_icd_dispatch **dispatch) {
-    *entries_ret = sizeof ours / sizeof(void *);
-    if (entries < *entries_ret) return CL_INVALID_VALUE;
-    ours = next = *target;
-    ours.clGetDeviceInfo = device_info;
-    ours.clCreateContext = create_context;
-    ours.clCreateFromGLBuffer = from_buffer;
-    ours.clCreateFromGLRenderbuffer = from_renderbuffer;
-    ours.clCreateFromGLTexture = from_texture;
-    ours.clGetImageInfo = image_info;
-    ours.clCreateUserEvent = create_user_event;
-    ours.clSetUserEventStatus = set_user_event;
-    ours.clEnqueueAcquireGLObjects = acquire;
-    ours.clEnqueueReleaseGLObjects = release;
-    ours.clFinish = finish;
-    ours.clEnqueueReadBuffer = read_buffer;
-    ours.clEnqueueReadImage = read_image;
-    ours.clEnqueueWriteImage = write_image;
-    ours.clGetExtensionFunctionAddressForPlatform = address;
-    *dispatch = &ours;
-    return CL_SUCCESS;
+void install(cl_icd_dispatch *ours) {
+    hide_extension("cl_clgl_emulated_sharing");
+    ours->clGetGLContextInfoKHR = context_info;
+    ours->clCreateEventFromGLsyncKHR = from_sync;
+    ours->clCreateContext = create_context;
+    ours->clCreateFromGLBuffer = from_buffer;
+    ours->clCreateFromGLRenderbuffer = from_renderbuffer;
+    ours->clCreateFromGLTexture = from_texture;
+    ours->clGetImageInfo = image_info;
+    ours->clCreateUserEvent = create_user_event;
+    ours->clSetUserEventStatus = set_user_event;
+    ours->clEnqueueAcquireGLObjects = acquire;
+    ours->clEnqueueReleaseGLObjects = release;
+    ours->clFinish = finish;
+    ours->clEnqueueReadBuffer = read_buffer;
+    ours->clEnqueueReadImage = read_image;
+    ours->clEnqueueWriteImage = write_image;
+    ours->clGetExtensionFunctionAddressForPlatform = address;
 }

@@ -1,18 +1,16 @@
-/* A library that makes its symbols global when the OpenCL loader opens it, as PoCL 7 does. */
-#define _GNU_SOURCE
-#include <dlfcn.h>
+/* A driver that makes its symbols global when the OpenCL loader opens it, as PoCL 7 does. */
+#include "driver_scaffold.h"
+
 #include <stdio.h>
 
-void *clGetExtensionFunctionAddressForPlatform(void *platform, const char *name) {
-    (void)platform;
-    (void)name;
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+    (void)platform, (void)name;
     return NULL;
 }
 
-__attribute__((constructor)) static void become_global(void) {
-    static char here;
+void install(cl_icd_dispatch *ours) {
     Dl_info self;
-    if (!dladdr(&here, &self) || !dlopen(self.dli_fname, RTLD_NOW | RTLD_GLOBAL)) return;
+    if (!dladdr(ours, &self) || !dlopen(self.dli_fname, RTLD_NOW | RTLD_GLOBAL)) return;
     FILE *log = fopen("global_driver.log", "a");
     if (log) fputs("a driver is global\n", log), fclose(log);
 }

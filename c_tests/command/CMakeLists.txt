@@ -1,8 +1,8 @@
 # The installed clgl command, driven as a user's script would.
-find_package(OpenCL REQUIRED)
+include(../support/driver_scaffold.cmake)
+include(../support/googletest.cmake)
 
-add_library(native_driver MODULE native_driver.c)
-target_include_directories(native_driver PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_fake_driver(native_driver native_driver.c)
 
 add_executable(sharing_application application.c)
 target_link_libraries(sharing_application PRIVATE OpenCL::OpenCL EGL)
@@ -12,9 +12,8 @@ target_link_libraries(mismatch PRIVATE CLGLHelpers::compare)
 
 add_executable(sample_cts sample_cts.c)
 set(scripts run info gate)
-# These need GoogleTest, cargo and CTest for the machine that runs them.
+# These need cargo and CTest for the machine that runs them.
 if(NOT CMAKE_CROSSCOMPILING)
-    find_package(GTest CONFIG REQUIRED)
     add_executable(sample_gtest sample_gtest.cpp)
     target_link_libraries(sample_gtest PRIVATE GTest::gtest_main)
     target_compile_options(sample_gtest PRIVATE -O0)

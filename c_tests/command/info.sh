@@ -31,7 +31,7 @@ test_json_has_the_same_findings() {
 }
 
 test_a_driver_that_loses_data_fails_its_round_trips() {
-    OPENCL_LAYERS=$NATIVE:$LAYER LOSE_IMAGE_WRITES=1 exits 0 "$CLGL" info --sharing force
+    OPENCL_LAYERS=$NATIVE:$LAYER FAULT=image_writes_lost exits 0 "$CLGL" info --sharing force
     row GL_RGBA8 'FAIL FAIL'
     has out 'texels differ'
 }

@@ -1,5 +1,6 @@
 # Small suites over a faulty driver: what they catch, and what only strict mode lets them catch.
 include(../support/support.cmake)
+include(../support/driver_scaffold.cmake)
 add_executable(faults_suite suite.c)
 add_executable(faults_example ../../examples/c_suite/suite.c)
 add_executable(faults_kernels kernels.c)
@@ -10,7 +11,7 @@ endforeach()
 foreach(program IN ITEMS suite example)
     target_compile_options(faults_${program} PRIVATE -UCL_TARGET_OPENCL_VERSION)
 endforeach()
-add_library(faulty_layer MODULE faulty_layer.c)
+add_fake_driver(faulty_layer faulty_layer.c)
 target_link_libraries(faulty_layer PRIVATE GLESv2)
 
 set(layers "OPENCL_LAYERS=$<TARGET_FILE:CLGLHelpers::sharing>:$<TARGET_FILE:faulty_layer>")

@@ -1,6 +1,6 @@
 # The layer's own behaviour, through the system's loader, under AddressSanitizer. What the
 # specification demands of any driver is in clgl check, which ../check runs through the layer.
-find_package(OpenCL REQUIRED)
+include(../support/driver_scaffold.cmake)
 find_package(Threads REQUIRED)
 
 add_executable(sharing_tests main.cpp fixture.cpp contexts.cpp objects.cpp images.cpp queue.cpp
@@ -24,8 +24,7 @@ else()
     target_link_libraries(sharing_benchmark PRIVATE OpenGL::EGL OpenCL::OpenCL)
 endif()
 
-add_library(sharing_fake_driver MODULE fake_driver.c)
-target_include_directories(sharing_fake_driver PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_fake_driver(sharing_fake_driver fake_driver.c)
 
 set(layer "$<TARGET_FILE:CLGLHelpers::sharing>")
 set(over_fake "OPENCL_LAYERS=$<TARGET_FILE:sharing_fake_driver>:${layer}")
@@ -100,6 +99,7 @@ else()
 
     add_executable(sharing_broken_device broken_device.c)
     set_target_properties(sharing_broken_device PROPERTIES ENABLE_EXPORTS ON)
-    target_link_libraries(sharing_broken_device PRIVATE CLGLHelpers::headless OpenCL::OpenCL OpenGL::EGL ${CMAKE_DL_LIBS})
+    target_link_libraries(sharing_broken_device PRIVATE CLGLHelpers::headless OpenCL::OpenCL OpenGL::EGL)
+    use_driver_scaffold(sharing_broken_device)
     expect(sharing_broken_device 0 "^1 refused, and a context" RUN sharing_broken_device)
 endif()

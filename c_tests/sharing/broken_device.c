@@ -1,15 +1,10 @@
 /* EGL lists a device first that gives EGL_BAD_DEVICE_EXT. The context has to come from the next. */
-#define _GNU_SOURCE
-#define CL_TARGET_OPENCL_VERSION 300
+#include "driver_scaffold.h"
+
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <clgl/headless.h>
-#include <dlfcn.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
 typedef __eglMustCastToProperFunctionPointerType Function;
 

@@ -1,4 +1,4 @@
-/* A layer that goes under ours, and makes the device into one that the test machine lacks.
+/* Goes under our layer, and makes the device into one that the test machine lacks.
  *   FAKE_DRIVER=native  has sharing of its own
  *   FAKE_DRIVER=depth   has depth images, which are red ones underneath
  *   FAKE_DRIVER=padded  maps images with gaps between their rows
@@ -9,25 +9,12 @@
  *   FAKE_DRIVER=locking   holds a lock during a blocking read, which a wait for events needs
  *   FAKE_DRIVER=old_times gives markers times that are long past
  *   FAKE_DRIVER=unknown   has a compiler that the layer does not know, and no red images */
-#define CL_TARGET_OPENCL_VERSION 300
 #include "fake_driver.h"
 
-#include <CL/cl_layer.h>
+#include "driver_scaffold.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static struct _cl_icd_dispatch next, ours;
-static const char* added = "";
-
-static cl_int device_info(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
-    if (name != CL_DEVICE_EXTENSIONS) return next.clGetDeviceInfo(device, name, size, value, size_ret);
-    const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
-    if (code == CL_SUCCESS && size_ret) *size_ret += strlen(added);
-    if (code == CL_SUCCESS && value) strcat(value, added);
-    return code;
-}
 
 /* The real driver may refuse GL's properties. */
 static cl_context create_context(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
@@ -39,8 +26,7 @@ static cl_context create_context(const cl_context_properties* properties, cl_uin
 
 static cl_mem from_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int* code) {
     (void)context, (void)flags, (void)name;
-    *code = FAKE_NATIVE_CODE;
-    return NULL;
+    return refuse(FAKE_NATIVE_CODE, code);
 }
 
 static cl_int acquire(cl_command_queue queue, cl_uint count, const cl_mem* mems, cl_uint waits,
@@ -129,14 +115,12 @@ static cl_program log_source(cl_context context, cl_uint count, const char** pie
 
 static cl_program from_module(cl_context context, const void* module, size_t size, cl_int* code) {
     (void)context, (void)module, (void)size;
-    *code = FAKE_NATIVE_CODE;
-    return NULL;
+    return refuse(FAKE_NATIVE_CODE, code);
 }
 
 static cl_int rename_platform(cl_platform_id platform, cl_uint name, size_t size, void* value, size_t* size_ret) {
-    const cl_int code = next.clGetPlatformInfo(platform, name, size, value, size_ret);
-    if (code == CL_SUCCESS && name == CL_PLATFORM_NAME && value) strncpy(value, getenv("FAKE_DRIVER"), size);
-    return code;
+    if (name == CL_PLATFORM_NAME) return answer_text(getenv("FAKE_DRIVER"), size, value, size_ret);
+    return next.clGetPlatformInfo(platform, name, size, value, size_ret);
 }
 
 static cl_int refuse_unmap(cl_command_queue queue, cl_mem mem, void* mapped, cl_uint waits, const cl_event* list,
@@ -146,9 +130,8 @@ static cl_int refuse_unmap(cl_command_queue queue, cl_mem mem, void* mapped, cl_
 }
 
 static cl_int nvidias_version(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
-    const cl_int code = next.clGetDeviceInfo(device, name, size, value, size_ret);
-    if (code == CL_SUCCESS && name == CL_DEVICE_VERSION && value) strncpy(value, "OpenCL 3.0 CUDA", size);
-    return code;
+    if (name == CL_DEVICE_VERSION) return answer_text("OpenCL 3.0 CUDA", size, value, size_ret);
+    return listed_device_info(device, name, size, value, size_ret);
 }
 
 static cl_int abort_on_callback(cl_event event, cl_int state, void (*notify)(cl_event, cl_int, void*), void* data) {
@@ -173,54 +156,42 @@ static cl_int without_red(cl_context context, cl_mem_flags flags, cl_mem_object_
     return code;
 }
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void* value, size_t* size_ret) {
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version)) return CL_INVALID_VALUE;
-    if (value) memcpy(value, &version, sizeof version);
-    if (size_ret) *size_ret = sizeof version;
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch* target, cl_uint* entries_ret,
-                   const struct _cl_icd_dispatch** dispatch) {
-    const char* kind = getenv("FAKE_DRIVER");
-    *entries_ret = sizeof ours / sizeof(void*);
-    if (!kind || entries < *entries_ret) return CL_INVALID_VALUE;
-    ours = next = *target;
-    ours.clGetDeviceInfo = device_info;
-    if (!strcmp(kind, "native")) {
-        added = " cl_khr_gl_sharing cl_khr_gl_msaa_sharing";
-        ours.clCreateContext = create_context;
-        ours.clCreateFromGLBuffer = from_buffer;
-        ours.clEnqueueAcquireGLObjects = acquire;
-        ours.clGetGLContextInfoKHR = context_info;
-    } else if (!strcmp(kind, "depth")) {
-        added = " cl_khr_depth_images";
-        ours.clGetSupportedImageFormats = formats;
-        ours.clCreateImage = create_image;
-        ours.clGetImageInfo = image_info;
-    } else if (!strcmp(kind, "short_reads")) {
-        ours.clEnqueueReadBuffer = read_short;
-    } else if (!strcmp(kind, "programs")) {
-        ours.clCreateProgramWithSource = log_source;
-        ours.clCreateProgramWithIL = from_module;
-    } else if (!strcmp(kind, "rusticl")) {
-        ours.clGetPlatformInfo = rename_platform;
-        ours.clEnqueueUnmapMemObject = refuse_unmap;
-    } else if (!strcmp(kind, "nvidia")) {
-        ours.clGetDeviceInfo = nvidias_version;
-        ours.clSetEventCallback = abort_on_callback;
-    } else if (!strcmp(kind, "locking")) {
-        ours.clEnqueueReadBuffer = read_locked;
-        ours.clWaitForEvents = wait_locked;
-    } else if (!strcmp(kind, "old_times")) {
-        ours.clGetEventProfilingInfo = old_times;
-    } else if (!strcmp(kind, "unknown")) {
-        ours.clGetPlatformInfo = rename_platform;
-        ours.clGetSupportedImageFormats = without_red;
+void install(cl_icd_dispatch* ours) {
+    if (imitates("native")) {
+        add_extension("cl_khr_gl_sharing");
+        add_extension("cl_khr_gl_msaa_sharing");
+        ours->clCreateContext = create_context;
+        ours->clCreateFromGLBuffer = from_buffer;
+        ours->clEnqueueAcquireGLObjects = acquire;
+        ours->clGetGLContextInfoKHR = context_info;
+    } else if (imitates("depth")) {
+        add_extension("cl_khr_depth_images");
+        ours->clGetSupportedImageFormats = formats;
+        ours->clCreateImage = create_image;
+        ours->clGetImageInfo = image_info;
+    } else if (imitates("short_reads")) {
+        ours->clEnqueueReadBuffer = read_short;
+    } else if (imitates("programs")) {
+        ours->clCreateProgramWithSource = log_source;
+        ours->clCreateProgramWithIL = from_module;
+    } else if (imitates("rusticl")) {
+        ours->clGetPlatformInfo = rename_platform;
+        ours->clEnqueueUnmapMemObject = refuse_unmap;
+    } else if (imitates("nvidia")) {
+        ours->clGetDeviceInfo = nvidias_version;
+        ours->clSetEventCallback = abort_on_callback;
+    } else if (imitates("locking")) {
+        ours->clEnqueueReadBuffer = read_locked;
+        ours->clWaitForEvents = wait_locked;
+    } else if (imitates("old_times")) {
+        ours->clGetEventProfilingInfo = old_times;
+    } else if (imitates("unknown")) {
+        ours->clGetPlatformInfo = rename_platform;
+        ours->clGetSupportedImageFormats = without_red;
+    } else if (imitates("padded")) {
+        ours->clCreateImage = create_padded;
     } else {
-        ours.clCreateImage = create_padded;
+        fputs("FAKE_DRIVER names no device that this fake knows\n", stderr);
+        abort();
     }
-    *dispatch = &ours;
-    return CL_SUCCESS;
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # x86-64 Windows, built by MinGW and run by Wine: WGL on llvmpipe, and Intel's OpenCL for the CPU.
-need cmake ninja-build clang-19 lld-19 llvm-19 g++-mingw-w64-x86-64-posix libgl1 libgl1-mesa-dri libglx-mesa0 \
+need cmake googletest ninja-build clang-19 lld-19 llvm-19 g++-mingw-w64-x86-64-posix libgl1 libgl1-mesa-dri libglx-mesa0 \
     python3-pip unzip wine wine64 xvfb "${header_packages[@]}"
 need_rust_target x86_64-pc-windows-gnu
 need_rust_target x86_64-pc-windows-msvc
@@ -29,7 +29,7 @@ build_system() {
     local cc=("$mingw-gcc-posix" -O2 -Wall -Wextra -Werror -isystem "$system/include") function reference=include
     [[ -d ${CLGL_REFERENCE_DIR:-} ]] && reference=$CLGL_REFERENCE_DIR
     "${cc[@]}" -shared "$support/process_prng.c" -o "$system/bin/bcryptprimitives.dll"
-    "${cc[@]}" -shared "$support/layers.c" -o "$system/bin/layers.dll"
+    "${cc[@]}" -shared -fno-strict-aliasing -DCL_TARGET_OPENCL_VERSION=300 "$support"/{layers,../driver_scaffold}.c -o "$system/bin/layers.dll"
     (cd "$system/objects" && "${cc[@]}" -c "$support"/{gl_functions,heap}.c)
     # An object each, so that a test may define some itself.
     grep -rhoE '\bgl[A-Z]\w+' c_tests examples/c_suite include "$reference" | sort -u | while read -r function; do
