@@ -1,5 +1,5 @@
 /* The helpers call the GL that the host calls, so these stand between them and the driver. */
-#include "check.h"
+#include "c_side.h"
 
 #include <EGL/egl.h>
 

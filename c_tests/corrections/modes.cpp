@@ -1,53 +1,57 @@
-/* What CLGL_STRICT and CLGL_LOG change. Each test runs by name, with its variable set. */
-#include "check.h"
+/* What CLGL_STRICT and CLGL_LOG change. Each suite runs alone, with its variable set. */
+#include "fixture.hpp"
 
-TEST(strict_mode_gives_the_other_faces_other_data_from_no_more_numbers) {
+TEST_F(StrictMode, gives_the_other_faces_other_data_from_no_more_numbers) {
     Made made = make_texture(GL_TEXTURE_CUBE_MAP_NEGATIVE_X, 1, 1, rgba8);
     for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
          face++) {
         void *read = read_texture(face, made.name, rgba8, 1, 1);
-        CHECK(read && is_first_data(read, kUChar, 4) == (face == GL_TEXTURE_CUBE_MAP_NEGATIVE_X));
+        ASSERT_TRUE(read);
+        EXPECT_EQ(is_first_data(read, kUChar, 4), (face == GL_TEXTURE_CUBE_MAP_NEGATIVE_X));
     }
     MTdata fresh = init_genrand(SEED);
     free(CreateRandomData(kUChar, 4, fresh));
-    CHECK(genrand_int32(fresh) == genrand_int32(generator));
+    EXPECT_EQ(genrand_int32(fresh), genrand_int32(generator));
     free_mtdata(fresh);
     destroy(made);
 }
 
-TEST(strict_mode_leaves_only_the_framebuffer_bound) {
+TEST_F(StrictMode, leaves_only_the_framebuffer_bound) {
     Made texture = make_texture(GL_TEXTURE_2D, 2, 2, rgba8),
          renderbuffer = make_renderbuffer(2, 2, rgba8);
-    CHECK(integer(GL_TEXTURE_BINDING_2D) == 0 && integer(GL_RENDERBUFFER_BINDING) == 0);
-    CHECK(integer(GL_FRAMEBUFFER_BINDING) == (GLint)renderbuffer.framebuffer);
+    EXPECT_EQ(integer(GL_TEXTURE_BINDING_2D), 0);
+    EXPECT_EQ(integer(GL_RENDERBUFFER_BINDING), 0);
+    EXPECT_EQ(integer(GL_FRAMEBUFFER_BINDING), (GLint)renderbuffer.framebuffer);
     destroy(texture);
     destroy(renderbuffer);
 }
 
 #ifdef DESKTOP
-TEST(strict_mode_returns_samples_red_first_whatever_the_layout) {
+TEST_F(StrictMode, returns_samples_red_first_whatever_the_layout) {
     const Format bgra = {GL_RGBA8, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, kUChar};
-    Made made = {0};
+    Made made = {};
     made.data =
         CreateGLTexture2DMultisample(1, 1, 4, GL_TEXTURE_2D_MULTISAMPLE, TEXTURE_FORMAT(bgra),
-                                     &made.name, &made.error, true, NULL, true);
+                                     &made.name, &made.error, true, nullptr, true);
     const unsigned char last_sample[] = {255, 127, 63, 31};
-    CHECK(made.data && memcmp((char *)made.data + 12, last_sample, 4) == 0);
+    ASSERT_TRUE(made.data);
+    EXPECT_EQ(bytes_at((char *)made.data + 12, 4), bytes_at(last_sample, 4));
     destroy(made);
 }
 #endif
 
-TEST(debug_mode_traces_calls_and_texels) {
+TEST_F(DebugMode, traces_calls_and_texels) {
     Made made = make_texture(GL_TEXTURE_2D, 2, 1, rgba8);
-    const unsigned char *bytes = made.data;
+    const auto *bytes = static_cast<unsigned char *>(made.data);
+    ASSERT_TRUE(bytes);
     char texel[96];
     snprintf(texel, sizeof texel,
              " : 2 : 1 : 1 : GL_RGBA : GL_UNSIGNED_BYTE\n[   0] %3d %3d %3d %3d\n", bytes[0],
              bytes[1], bytes[2], bytes[3]);
-    CHECK(logged(texel));
+    EXPECT_TRUE(logged(texel));
     free(read_texture(GL_TEXTURE_2D, made.name, rgba8, 2, 1));
-    CHECK(logged(texel));
+    EXPECT_TRUE(logged(texel));
     destroy(made);
     destroy(make_renderbuffer(2, 2, rgba8));
-    CHECK(logged("sizes: r=8 g=8 b=8 a=8"));
+    EXPECT_TRUE(logged("sizes: r=8 g=8 b=8 a=8"));
 }

@@ -1,20 +1,20 @@
 /* A read returns nothing that GL did not write, so a faulty GL gets no pass from any of them. */
-#include "check.h"
+#include "fixture.hpp"
 
 enum { SIDE = 16, TEXELS = SIDE * SIDE };
 
-typedef struct {
+struct Path {
     GLenum target;
     Format format;
     /* The type in which it is read, if that is not its own. */
     GLenum as;
-} Path;
+};
 
 static Made make(Path path) {
     if (path.target == GL_RENDERBUFFER) return make_renderbuffer(SIDE, SIDE, path.format);
 #ifdef DESKTOP
     if (path.target == GL_TEXTURE_BUFFER) {
-        Made made = {0};
+        Made made = {};
         GLuint buffer;
         made.data = CreateGLTextureBuffer(TEXELS, path.target, TEXTURE_FORMAT(path.format),
                                           &made.name, &buffer, &made.error, true, generator);
@@ -30,8 +30,8 @@ static unsigned char *read_back(Path path, Made made) {
     if (path.target == GL_RENDERBUFFER) return read_renderbuffer(made, format, SIDE, SIDE);
 #ifdef DESKTOP
     if (path.target == GL_TEXTURE_BUFFER)
-        return ReadGLTexture(path.target, made.name, integer(GL_TEXTURE_BUFFER), TEXELS,
-                             TEXTURE_FORMAT(format), TEXELS, 1);
+        return (unsigned char *)ReadGLTexture(path.target, made.name, integer(GL_TEXTURE_BUFFER),
+                                              TEXELS, TEXTURE_FORMAT(format), TEXELS, 1);
 #endif
     return read_texture(path.target, made.name, format, SIDE, SIDE);
 }
@@ -46,15 +46,18 @@ static void check_faults(Path path) {
     const size_t size = TEXELS * 4 * GetGLTypeSize(path.as ? path.as : path.format.type);
     Made made = make(path);
     unsigned char *right = read_back(path, made);
-    CHECK(right && (path.as || memcmp(right, made.data, size) == 0));
-    for (ReadFault fault = READS_NOTHING; fault <= READS_WRONG_ROWS; fault++) {
+    ASSERT_TRUE(right);
+    EXPECT_TRUE(path.as || memcmp(right, made.data, size) == 0);
+    for (ReadFault fault : {READS_NOTHING, READS_HALF, READS_WRONG_ROWS}) {
+        SCOPED_TRACE(testing::Message() << GetGLTargetName(path.target) << ", fault " << fault);
         free(read_back(path, made));
         read_fault = fault;
         unsigned char *read = read_back(path, made);
         read_fault = READS_WORK;
         const size_t written = fault == READS_HALF ? size / 2 : 0;
-        CHECK(read && memcmp(read, right, size) != 0);
-        CHECK(fault == READS_WRONG_ROWS || is_all(read + written, size - written, 0));
+        ASSERT_TRUE(read);
+        EXPECT_NE(bytes_at(read, size), bytes_at(right, size));
+        EXPECT_TRUE(fault == READS_WRONG_ROWS || is_all(read + written, size - written, 0));
         free(read);
     }
     free(right);
@@ -65,21 +68,21 @@ static void check_faults(Path path) {
     destroy(made);
 }
 
-TEST(a_faulty_read_gives_nothing_of_the_last_picture) {
-    check_faults((Path){GL_TEXTURE_2D, rgba8, 0});
-    check_faults((Path){GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, rgba8, 0});
-    check_faults((Path){GL_RENDERBUFFER, rgba8, 0});
+TEST_F(Reads, a_faulty_read_gives_nothing_of_the_last_picture) {
+    check_faults(Path{GL_TEXTURE_2D, rgba8, 0});
+    check_faults(Path{GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, rgba8, 0});
+    check_faults(Path{GL_RENDERBUFFER, rgba8, 0});
     /* GLES converts these on the host. */
-    check_faults((Path){GL_TEXTURE_2D, rgba8, GL_SHORT});
-    check_faults((Path){GL_RENDERBUFFER, rgba8, GL_SHORT});
+    check_faults(Path{GL_TEXTURE_2D, rgba8, GL_SHORT});
+    check_faults(Path{GL_RENDERBUFFER, rgba8, GL_SHORT});
 #ifdef DESKTOP
-    check_faults((Path){GL_TEXTURE_BUFFER, rgba8, 0});
+    check_faults(Path{GL_TEXTURE_BUFFER, rgba8, 0});
 #else
-    check_faults((Path){GL_TEXTURE_2D, {GL_RGBA, GL_RGBA, GL_FLOAT, kFloat}, 0});
+    check_faults(Path{GL_TEXTURE_2D, {GL_RGBA, GL_RGBA, GL_FLOAT, kFloat}, 0});
 #endif
 }
 
-TEST(a_renderbuffer_that_is_read_back_wrongly_is_an_error) {
+TEST_F(Reads, a_renderbuffer_that_is_read_back_wrongly_is_an_error) {
     const Format formats[] = {
         rgba8,
         {GL_RGBA4, GL_RGBA, GL_UNSIGNED_BYTE, kUChar},
@@ -89,22 +92,26 @@ TEST(a_renderbuffer_that_is_read_back_wrongly_is_an_error) {
         {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, kUShort},
 #endif
     };
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        Made made = make_renderbuffer(SIDE, SIDE, formats[i]);
-        CHECK(made.error == 0);
+    for (const Format &format : formats) {
+        SCOPED_TRACE(GetGLFormatName(format.internal));
+        Made made = make_renderbuffer(SIDE, SIDE, format);
+        EXPECT_EQ(made.error, 0);
         destroy(made);
-        for (read_fault = READS_WRONG_ROWS; read_fault != READS_WORK; read_fault--)
-            CHECK(refused(make_renderbuffer(SIDE, SIDE, formats[i]), -1) &&
-                  logged("does not hold the data"));
+        for (ReadFault fault : {READS_WRONG_ROWS, READS_HALF, READS_NOTHING}) {
+            read_fault = fault;
+            EXPECT_TRUE(refused(make_renderbuffer(SIDE, SIDE, format), -1));
+            EXPECT_TRUE(logged("does not hold the data"));
+        }
+        read_fault = READS_WORK;
         broken_copies = true;
-        CHECK(refused(make_renderbuffer(SIDE, SIDE, formats[i]), -1) &&
-              logged("does not hold the data"));
+        EXPECT_TRUE(refused(make_renderbuffer(SIDE, SIDE, format), -1));
+        EXPECT_TRUE(logged("does not hold the data"));
         broken_copies = false;
     }
 }
 
 #ifndef DESKTOP
-TEST(a_read_that_draws_gives_nothing_of_an_earlier_texture) {
+TEST_F(Reads, a_read_that_draws_gives_nothing_of_an_earlier_texture) {
     const Format signed_bytes = {0x8F97 /* GL_RGBA8_SNORM */, GL_RGBA, GL_BYTE, kChar},
                  floats = {GL_RGBA, GL_RGBA, GL_FLOAT, kFloat};
     const Path path = {GL_TEXTURE_2D, is_modern() ? signed_bytes : floats, 0};
@@ -113,20 +120,23 @@ TEST(a_read_that_draws_gives_nothing_of_an_earlier_texture) {
     unsigned char *read = read_back(path, made);
     broken_copies = false;
     /* A GL that can attach the texture draws nothing. */
-    CHECK(read && (is_all(read, TEXELS * 4, 0) || (!is_modern() && !memcmp(read, made.data, TEXELS))));
+    ASSERT_TRUE(read);
+    EXPECT_TRUE(
+        (is_all(read, TEXELS * 4, 0) || (!is_modern() && !memcmp(read, made.data, TEXELS))));
     free(read);
     destroy(made);
 }
 #endif
 
-TEST(strict_mode_leaves_a_pattern_where_a_read_wrote_nothing) {
+TEST_F(StrictMode, leaves_a_pattern_where_a_read_wrote_nothing) {
     const Path paths[] = {{GL_TEXTURE_2D, rgba8, 0}, {GL_RENDERBUFFER, rgba8, 0}};
     for (int i = 0; i < 2; i++) {
         Made made = make(paths[i]);
         read_fault = READS_NOTHING;
         unsigned char *read = read_back(paths[i], made);
         read_fault = READS_WORK;
-        CHECK(read && is_all(read, TEXELS * 4, 0xCD));
+        ASSERT_TRUE(read);
+        EXPECT_TRUE(is_all(read, TEXELS * 4, 0xCD));
         free(read);
         destroy(made);
     }
