@@ -10,11 +10,13 @@ need_rust_target() {
     local rustc=${RUSTC:-rustc}
     [[ -d $("$rustc" --print target-libdir --target "$1") ]] && return
     [[ $rustc == rustc ]] && rustup target add "$1" && return
+    echo "rustup has no $1. Using a standard library built from source: for tests only, not to ship." >&2
     build_rust_target "$1"
 }
 
 # build_rust_target TRIPLE: compiles the library once, from conda-forge's rust-src, into a sysroot of
-# our own, and has the rest of the script use that.
+# our own, and has the rest of the script use that. For tests only, where rustup can fetch nothing: it
+# leans on unstable parts of Cargo, so nothing that it builds is to be shipped.
 build_rust_target() {
     local version host sysroot library objects
     version=$(rustc --version | cut -d' ' -f2) host=$(rustc --print host-tuple)

@@ -1,7 +1,9 @@
 # shellcheck shell=bash disable=SC2154
 # x86-64 Windows, built by MinGW and run by Wine: WGL on llvmpipe, and Intel's OpenCL for the CPU.
+# Without its preloader, Wine now and then finds the heap, which Linux places at random, at an address
+# that Windows reserves. It then exits with status 1 before the program starts.
 need cmake googletest ninja-build clang-19 lld-19 llvm-19 g++-mingw-w64-x86-64-posix libgl1 libgl1-mesa-dri libglx-mesa0 \
-    python3-pip unzip wine wine64 xvfb "${header_packages[@]}"
+    python3-pip unzip wine wine64 wine64-preloader xvfb "${header_packages[@]}"
 need_rust_target x86_64-pc-windows-gnu
 need_rust_target x86_64-pc-windows-msvc
 # This compiles sooner, and still links as an optimised build does.
@@ -43,7 +45,9 @@ build_system() {
 
 # An X server and a Wine prefix of our own, which end with the script.
 start_wine() {
-    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='opencl=n;mscoree=;mshtml=;winedbg.exe=' LC_ALL=C.UTF-8
+    # Wine says nothing, except why it cannot map a process's memory.
+    export WINEPREFIX=$work/wine WINEDEBUG=-all,err+virtual LC_ALL=C.UTF-8
+    export WINEDLLOVERRIDES='opencl=n;mscoree=;mshtml=;winedbg.exe='
     WINEPATH="$work/tests/moved prefix/bin;$work/opencl;$system/bin;/usr/$mingw/lib"
     WINEPATH+=";$(dirname "$("$mingw-g++-posix" -print-libgcc-file-name)")"
     export WINEPATH
