@@ -2,6 +2,7 @@
 # would have to download it or have it installed, and it links raw Rust archives, which we must not.
 include("${CMAKE_CURRENT_LIST_DIR}/System.cmake")
 
+set(CLGL_CARGO_TARGET_DIR "" CACHE PATH "Where cargo builds; when empty, in the build folder")
 set(CLGL_RUST_TARGET "" CACHE STRING "Rust's name for the target; when empty, it follows from the compiler")
 
 # What GCC or Clang defines. It knows its target better than CMAKE_SYSTEM_PROCESSOR, which users type.
@@ -45,12 +46,15 @@ function(_clgl_write_cargo_config file target compiler)
     file(CONFIGURE OUTPUT "${file}" CONTENT "[target.@target@]\nlinker = '''@linker@'''\nrustflags = [@flags@]\n" @ONLY)
 endfunction()
 
-# For cargo's target folder `builds`, sets in the caller's scope:
+# For cargo's target folder, which is CLGL_CARGO_TARGET_DIR or else `builds`, sets in the caller's scope:
 #   _clgl_cargo         the command, to be followed by a subcommand and _clgl_cargo_options
 #   _clgl_cargo_folder  the folder of the profiles
 #   _clgl_rust_target   Rust's name for the target
 #   _clgl_compiler      the command that links for it
 function(_clgl_find_cargo builds)
+    if(CLGL_CARGO_TARGET_DIR)
+        set(builds "${CLGL_CARGO_TARGET_DIR}")
+    endif()
     find_program(CLGL_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
     get_filename_component(beside "${CLGL_CARGO}" DIRECTORY)
     find_program(CLGL_RUSTC NAMES $ENV{RUSTC} rustc HINTS "${beside}" NO_CMAKE_FIND_ROOT_PATH)
@@ -99,12 +103,13 @@ function(_clgl_find_cargo builds)
 endfunction()
 
 # The command that makes `sealed` from the library `name` in cargo's `folder`. The crate is both
-# cdylib and staticlib: the first says what the second may export.
-function(_clgl_seal_command result name folder sealed)
+# cdylib and staticlib: the first says what the second may export. Debug information stays if `debug` is true.
+function(_clgl_seal_command result name folder sealed debug)
     _clgl_file(raw CARGO_STATIC ${name})
     _clgl_file(shared CARGO_SHARED ${name})
     list(JOIN _clgl_compiler "$<SEMICOLON>" compiler)
     set(${result} "${CMAKE_COMMAND}" "-DRAW=${folder}/${raw}" "-DSHARED=${folder}/${shared}" "-DSEALED=${sealed}"
         "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/seal/${name}" "-DCC=${compiler}" "-DLD=${CMAKE_LINKER}"
-        "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}" -P "${_clgl_seal_script}" PARENT_SCOPE)
+        "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}" "-DKEEP_DEBUG=${debug}"
+        -P "${_clgl_seal_script}" PARENT_SCOPE)
 endfunction()

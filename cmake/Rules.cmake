@@ -1,8 +1,7 @@
 # The rules that the files in cmake/build use to put their products into the staged tree.
 
 include(cmake/Cargo.cmake)
-set(CLGL_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
-_clgl_find_cargo("${CLGL_CARGO_TARGET_DIR}")
+_clgl_find_cargo("${PROJECT_BINARY_DIR}/cargo")
 set(cargo_out "${_clgl_cargo_folder}/release")
 file(MAKE_DIRECTORY "${CLGL_STAGE}/lib" "${CLGL_STAGE}/bin")
 
@@ -20,7 +19,7 @@ function(_clgl_stage kind name)
     _clgl_file(products CARGO_${kind} ${name})
     _clgl_file(shared CARGO_SHARED ${name})
     if(kind STREQUAL "STATIC")
-        _clgl_seal_command(command ${name} "${cargo_out}" "${CLGL_STAGE}/${staged}")
+        _clgl_seal_command(command ${name} "${cargo_out}" "${CLGL_STAGE}/${staged}" FALSE)
         list(APPEND products ${shared})
     elseif(products)
         set(command "${CMAKE_COMMAND}" -E copy "${cargo_out}/${products}" "${CLGL_STAGE}/${staged}")

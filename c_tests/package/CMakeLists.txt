@@ -8,7 +8,8 @@ if(CMAKE_CROSSCOMPILING)
     list(APPEND environment "CMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}")
 else()
     list(APPEND checks headers_go_together_in_any_order adoption_says_when_it_finds_nothing
-        adoption_by_function_swaps_one_target a_missing_rust_library_is_named released_examples_build_and_run_unedited)
+        adoption_by_function_swaps_one_target a_missing_rust_library_is_named released_examples_build_and_run_unedited
+        rust_tests_join_an_adopted_suite_of_either_signature)
 endif()
 foreach(name IN LISTS checks)
     add_test(NAME package_${name}

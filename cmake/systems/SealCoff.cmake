@@ -39,7 +39,11 @@ string(REGEX REPLACE "[^\n]*\\.(dll|dwo)[^\n]*\n" "" objects "${output}")
 file(WRITE "${SCRATCH}/objects.txt" "${objects}")
 run("${AR}" x "${RAW}" @objects.txt ${imports})
 run("${AR}" rcS whole.a @objects.txt)
-run("${OBJCOPY}" --strip-debug --remove-section=.llvmbc --remove-section=.llvmcmd whole.a stripped.a)
+set(strip --strip-debug)
+if(KEEP_DEBUG)
+    set(strip "")
+endif()
+run("${OBJCOPY}" ${strip} --remove-section=.llvmbc --remove-section=.llvmcmd whole.a stripped.a)
 
 # Suites and GLU define these too, and then theirs must win. So each gets an object of its own, which
 # the linker takes only if it is needed.

@@ -18,9 +18,13 @@ file(STRINGS "${SCRATCH}/public.txt" roots)
 list(TRANSFORM roots PREPEND "-Wl,--undefined=")
 
 run(${CC} -r -nostdlib -Wl,--gc-sections,--build-id=none ${roots} "${RAW}" -o ${name}.o)
+set(strip --strip-unneeded)
+if(KEEP_DEBUG)
+    set(strip "")
+endif()
 # Without its section groups, a linker cannot take another library's copy for a part that is now local.
 # Suites define gluCheckExtension themselves on some systems, and then theirs must win.
-run("${OBJCOPY}" --keep-global-symbols=public.txt --strip-unneeded
+run("${OBJCOPY}" --keep-global-symbols=public.txt ${strip}
     --weaken-symbol=gluCheckExtension --weaken-symbol=_Z17gluCheckExtensionPKhS0_
     --remove-section=.group --remove-section=.llvmbc --remove-section=.llvmcmd ${name}.o)
 run("${AR}" rcs "${SEALED}" ${name}.o)
