@@ -124,8 +124,12 @@ impl Options {
 pub fn main(mut options: Options) -> ExitCode {
     let checks: Vec<_> = Profile::value_variants().iter().copied().flat_map(groups::all).collect();
     let selected = options.select(&checks);
+    if settings::text("CLGL_TEST_TIMEOUT").is_none() && !options.run.in_process {
+        options.run.test_timeout.get_or_insert(TIME_LIMIT);
+    }
     let refuse = |status: u8, error: &str| {
         say(format_args!("error: {error}"));
+        clgl_runner::never_started(&options.run, "clgl check", status.into(), error);
         ExitCode::from(status)
     };
     if options.list {
@@ -137,9 +141,6 @@ pub fn main(mut options: Options) -> ExitCode {
         // A reader that has seen enough may close the pipe.
         let _ = stdout().write_all(selected.iter().map(line).collect::<String>().as_bytes());
         return ExitCode::SUCCESS;
-    }
-    if settings::text("CLGL_TEST_TIMEOUT").is_none() && !options.run.in_process {
-        options.run.test_timeout.get_or_insert(TIME_LIMIT);
     }
     let environment = match options.environment() {
         Ok(environment) => environment,

@@ -49,7 +49,7 @@ impl<'a> Checks<'a> {
         let sharing = self.options.alone.is_none().then_some(sharing);
         let as_gpu = sharing == Some(clgl_runner::Sharing::Emulated)
             && clgl_core::settings::flag("CLGL_SHARING_AS_GPU");
-        Ok(Setup { device: device.name()?, sharing, as_gpu })
+        Ok(Setup { device: device.name()?, sharing, as_gpu, driver: clgl_probe::driver(device)? })
     }
 
     /// Runs a check with both APIs, or on one `side` alone.

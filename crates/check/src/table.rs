@@ -61,7 +61,7 @@ pub fn trips(profile: Profile, environment: &Environment) -> Result<Vec<Trip>, S
         std::process::exit(end.status());
     }
     let report = Report::read(&file).map_err(|_| format!("the checks ended with {end}"))?;
-    if let Some(error) = report.error.clone().filter(|_| !report.is_empty_run()) {
+    if let Some(error) = report.error.clone().filter(|_| !report.tested_nothing) {
         return Err(error);
     }
     let mut trips = Vec::new();

@@ -3,9 +3,12 @@
 mod reports;
 mod run;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::{self, ExitCode};
 
 use clap::{Parser, Subcommand};
+use clgl_runner::{Error, Files, Guard, Options, USAGE, is_worker, never_started, say};
 
 /// Tests OpenCL and OpenGL sharing, with or without a GPU or a display.
 #[derive(Parser)]
@@ -29,15 +32,47 @@ enum Command {
     Merge(reports::Merge),
     #[command(hide = true, subcommand)]
     Probe(clgl_probe::question::Question),
+    #[command(hide = true)]
+    Watch { folder: PathBuf },
+}
+
+/// Runs a command that starts other processes, so that none of them outlives it.
+fn guarded(command: impl FnOnce() -> ExitCode) -> Result<ExitCode, Error> {
+    let mut watcher = process::Command::new(std::env::current_exe().unwrap_or_default());
+    watcher.arg("watch");
+    let guard = (!is_worker()).then(|| Guard::start(watcher)).transpose();
+    let _guard = guard.inspect_err(|error| withdraw_reports(error.status(), &error.to_string()))?;
+    Ok(command())
+}
+
+/// Sees to it that no earlier report passes for that of a command which could not start.
+fn withdraw_reports(status: i32, error: &str) {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let options = Options { files: Files::named_in(&words), ..Options::default() };
+    never_started(&options, "clgl", status, error);
 }
 
 fn main() -> ExitCode {
-    match Arguments::parse().command {
-        Command::Check(options) => clgl_check::main(*options),
-        Command::Info(options) => clgl_info::main(&options),
-        Command::Run(options) => run::main(&options),
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            withdraw_reports(USAGE, "the command line is wrong");
+        }
+        error.exit()
+    });
+    let done = match arguments.command {
+        Command::Check(options) => guarded(|| clgl_check::main(*options)),
+        Command::Info(options) => guarded(|| clgl_info::main(&options)),
+        Command::Run(options) => guarded(|| run::main(&options)),
         Command::Compare(options) => options.main(),
         Command::Merge(options) => options.main(),
-        Command::Probe(question) => question.answer(),
-    }
+        Command::Probe(question) => Ok(question.answer()),
+        Command::Watch { folder } => {
+            Guard::watch(&folder);
+            Ok(ExitCode::SUCCESS)
+        }
+    };
+    done.unwrap_or_else(|error| {
+        say(format_args!("error: {error}"));
+        u8::try_from(error.status()).unwrap_or(u8::MAX).into()
+    })
 }

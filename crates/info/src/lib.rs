@@ -78,7 +78,7 @@ fn gather(options: &Options) -> Result<Info, String> {
     let look = |environment: &Environment| question::ask::<Vec<Device>>(&["devices"], environment);
     let mut devices = look(&environment);
     let mut layer = Err("emulation is off".to_owned());
-    if devices.iter().flatten().any(|device| mode.emulates(device.provider())) {
+    if devices.iter().flatten().any(|device| mode.emulates_on(device.provider(), device.is_cpu())) {
         layer = options.layer.find();
         if let Ok(layer) = &layer {
             environment.push(layer::variable(layer)?);
@@ -109,6 +109,9 @@ fn examine(
         (Sharing::Native, _) => "the driver lists cl_khr_gl_sharing".into(),
         (Sharing::Emulated, _) if mode == Mode::Force => "emulation is forced".into(),
         (Sharing::Emulated, _) => format!("{lacks}, so the layer copies at acquire and release"),
+        (Sharing::Unavailable, _) if mode == Mode::Cpu && !device.is_cpu() => {
+            format!("{lacks}, and only --sharing auto emulates it on a device that is no CPU")
+        }
         (Sharing::Unavailable, Ok(layer)) => {
             format!("{lacks}, and {}", layer::had_no_effect(layer))
         }

@@ -7,9 +7,13 @@ use crate::{Profile, question};
 /// What one profile gave.
 #[derive(Serialize)]
 pub struct GlContext {
+    /// The kind of context that was asked for.
     pub profile: Profile,
+    /// `GL_VERSION`.
     pub version: Option<String>,
+    /// `GL_RENDERER`.
     pub renderer: Option<String>,
+    /// Why there is no such context.
     pub error: Option<String>,
 }
 

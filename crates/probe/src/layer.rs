@@ -13,13 +13,15 @@ use crate::{Environment, question};
 
 pub use clgl_helpers::sharing::Mode;
 
+const MODE: &str = "CLGL_SHARING";
 const AS_GPU: &str = "CLGL_SHARING_AS_GPU";
 
 /// The options of every subcommand that uses a device.
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// When to emulate sharing: auto (where the driver has none), force or off [default: $CLGL_SHARING, or auto]
+    /// When to emulate sharing: cpu (on a CPU device that has none), auto (on any), force or off
+    /// [default: $CLGL_SHARING, or cpu]
     #[arg(long, value_name = "WHEN", value_parser = |text: &str| text.parse::<Mode>().map_err(message))]
     sharing: Option<Mode>,
     /// The sharing layer [default: $CLGL_LAYER, or the one installed with this command]
@@ -28,17 +30,26 @@ pub struct Options {
     /// Present an emulated device as a GPU, for programs that take nothing else
     #[arg(long)]
     as_gpu: bool,
+    /// The mode where neither `--sharing` nor `CLGL_SHARING` gives one.
+    #[arg(skip)]
+    default: Mode,
 }
 
 /// What a program needs here, and what it will find.
 #[derive(Default)]
 pub struct Prepared {
+    /// The variables to set for it.
     pub environment: Environment,
     /// The name of the device that it will take.
     pub device: Option<String>,
+    /// Whose sharing that device lists.
     pub sharing: Option<Sharing>,
+    /// Whether that device is emulated, and presented as a GPU.
     pub as_gpu: bool,
+    /// Every device.
     pub devices: Vec<Device>,
+    /// What the user should know if the program then finds no sharing.
+    pub remark: Option<String>,
 }
 
 fn message(error: clgl_helpers::Error) -> String {
@@ -46,10 +57,24 @@ fn message(error: clgl_helpers::Error) -> String {
 }
 
 impl Options {
-    /// The mode, and the environment that passes it on to a layer that the user has loaded.
+    /// Makes `mode` the one that holds where the user has given none.
+    pub fn default_to(&mut self, mode: Mode) {
+        self.default = mode;
+    }
+
+    /// The mode, and the variables that pass it on to a layer that the user has loaded.
     pub fn mode(&self) -> Result<(Mode, Environment), String> {
-        let mode = self.sharing.map_or_else(Mode::from_env, Ok).map_err(message)?;
-        let variable = self.sharing.map(|mode| ("CLGL_SHARING", mode.to_string().into()));
+        let mode = match (self.sharing, settings::text(MODE)) {
+            (Some(mode), _) => mode,
+            (None, Some(_)) => Mode::from_env().map_err(message)?,
+            (None, None) => self.default,
+        };
+        // No layer is built for Android, so only one that the user names can emulate there.
+        let has_layer = !cfg!(target_os = "android")
+            || self.layer.is_some()
+            || settings::text("CLGL_LAYER").is_some();
+        let mode = if has_layer || mode == Mode::Force { mode } else { Mode::Off };
+        let variable = self.sharing.map(|mode| (MODE, mode.to_string().into()));
         Ok((mode, variable.into_iter().chain(self.as_gpu.then(|| (AS_GPU, "1".into()))).collect()))
     }
 
@@ -89,7 +114,8 @@ impl Options {
         let look =
             |environment: &Environment| question::ask::<Vec<Device>>(&["devices"], environment);
         let needs_layer = |devices: &[Device]| {
-            devices::preferred(devices).is_some_and(|device| mode.emulates(device.provider()))
+            devices::preferred(devices)
+                .is_some_and(|device| mode.emulates_on(device.provider(), device.is_cpu()))
         };
         let as_gpu = self.as_gpu || settings::flag(AS_GPU);
         let mut found = look(&environment);
@@ -107,9 +133,16 @@ impl Options {
         }
         let devices = found?;
         let device = devices::preferred(&devices);
+        let lacks = |device: &&Device| device.sharing == Sharing::Unavailable && mode == Mode::Cpu;
+        let remark = device.filter(lacks).filter(|_| is_wanted).map(|device| {
+            format!(
+                "{} has no cl_khr_gl_sharing. It is no CPU, so only --sharing auto emulates that",
+                device.name
+            )
+        });
         let (device, sharing) = device.map(|device| (device.name.clone(), device.sharing)).unzip();
         let as_gpu = as_gpu && sharing == Some(Sharing::Emulated);
-        Ok(Prepared { environment, device, sharing, as_gpu, devices })
+        Ok(Prepared { environment, device, sharing, as_gpu, devices, remark })
     }
 }
 

@@ -1,13 +1,12 @@
 //! What the drivers on this machine offer, and the environment in which a program finds sharing.
 
-#![allow(missing_docs)]
-
 pub mod contexts;
 pub mod devices;
 pub mod layer;
 mod profile;
 pub mod question;
 
+pub use devices::driver;
 pub use profile::Profile;
 
 /// Variables to set for a child, over those it inherits.

@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Profile {
+    /// Desktop OpenGL, core profile
     Core,
+    /// Desktop OpenGL, compatibility profile
     Compatibility,
+    /// OpenGL ES 3
     Gles3,
+    /// OpenGL ES 2
     Gles2,
 }
 

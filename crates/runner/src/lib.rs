@@ -6,28 +6,41 @@
 mod baseline;
 mod command;
 mod console;
+mod environment;
+mod error;
 pub mod files;
+mod guard;
 mod options;
 mod os;
+mod outputs;
 mod pictures;
 pub mod process;
 mod report;
 mod run;
 mod schedule;
 mod selection;
+mod stored;
 mod suite;
 mod tail;
+mod verdict;
 
 pub use baseline::Baseline;
 pub use command::{OUR_FAILURE, say};
-pub use options::{Files, Options};
+pub use environment::{Driver, Environment, Sharing};
+pub use error::{Error, ErrorKind};
+pub use guard::Guard;
+pub use options::Options;
+pub use outputs::{Files, Inputs};
 pub use report::findings::*;
 pub use report::{
-    Case, Change, FAILURE, ListedProgram, News, Outcome, Picture, Report, SKIPPED, Sharing,
-    SkippedFormat, Totals,
+    Case, Change, FAILURE, ListedProgram, News, Outcome, Picture, Report, SKIPPED, SkippedFormat,
+    Totals,
 };
-pub use run::{LISTED_CASE, Run};
+pub use run::{LISTED_CASE, Run, never_started};
 pub use schedule::{Launcher, Lines, Results};
 pub use selection::{Selection, Shard, matching};
-pub use suite::{Log, REPORT_FOLDER, Setup, Suite, USAGE, Verdict, is_worker, run, run_quietly};
+pub use stored::judge_stored;
+pub use suite::{
+    Log, REPORT_FOLDER, Setup, Suite, USAGE, Verdict, in_call, is_worker, run, run_quietly,
+};
 pub use tail::Tail;

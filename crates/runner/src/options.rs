@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use crate::outputs::Files;
 use crate::selection::Shard;
 
 const DEFAULT_TEST_LIMIT: Duration = Duration::from_secs(600);
@@ -60,24 +61,6 @@ pub struct Options {
     /// Print the names for `clgl_discover_tests`, and run nothing
     #[arg(long, hide = true)]
     pub ctest_list: bool,
-}
-
-/// The files that results are written to.
-#[derive(Args, Clone, Debug, Default)]
-#[group(skip)]
-pub struct Files {
-    /// Write the results as JSON
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Write the results as one web page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-    /// Write the results as a list for --baseline
-    #[arg(long, value_name = "FILE")]
-    pub write_baseline: Option<PathBuf>,
 }
 
 impl Options {

@@ -84,7 +84,6 @@ pub enum Streams {
 /// A running child. Dropping it kills it.
 pub struct Child {
     tree: Tree,
-    role: Role,
     outputs: Vec<(Stream, File)>,
     limit: Option<(Instant, Duration)>,
     stopped: Option<End>,
@@ -122,7 +121,7 @@ impl Child {
         let tree = Tree::spawn(command, role)?;
         let (now, stopped, kill_at, end) = (Instant::now(), None, None, None);
         let limit = limit.map(|limit| (now, limit));
-        Ok(Self { tree, role, outputs, limit, stopped, kill_at, last_output: now, end })
+        Ok(Self { tree, outputs, limit, stopped, kill_at, last_output: now, end })
     }
 
     pub(crate) fn input(&mut self) -> Option<ChildStdin> {
@@ -162,8 +161,8 @@ impl Child {
             self.stop(End::TimedOut(limit));
         }
         let overdue = self.kill_at.and_then(|at| Instant::now().checked_duration_since(at));
-        if overdue.is_some() || own.is_some() && (self.kill_at.is_some() || self.role == Role::Test)
-        {
+        // What it leaves behind in its group ends with it.
+        if overdue.is_some() || own.is_some() {
             self.tree.kill();
         }
         if own.is_some() || overdue.is_some_and(|overdue| overdue > TIME_TO_DIE) {

@@ -2,50 +2,39 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::fmt::Display;
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
 
 use crate::baseline::Baseline;
 use crate::console::Console;
-use crate::options::{Files, Options};
+use crate::error::{Error, ErrorKind};
+use crate::options::Options;
 use crate::os::{self, Signals};
+use crate::outputs::Inputs;
 use crate::pictures::PictureFolder;
 use crate::process::{self, Child, End, Stream};
 use crate::report::{FAILURE, Report};
-use crate::{files, selection};
+use crate::selection;
 
 /// Starts each name that `--ctest-list` prints.
 pub const LISTED_CASE: &str = "clgl-case:";
 
-impl Files {
-    /// Writes the reports, and tries each even if another cannot be written.
-    fn write_reports(&self, report: &Report) -> Result<(), String> {
-        let paths = [&self.json, &self.junit, &self.html, &self.write_baseline];
-        let mut seen = HashSet::new();
-        if let Some(twice) = paths.into_iter().flatten().find(|&path| !seen.insert(path)) {
-            return Err(format!("two options name the same file, {}", twice.display()));
-        }
-        let write = |path: &Option<PathBuf>, form: fn(&Report) -> String| {
-            path.as_ref().map_or(Ok(()), |path| files::write(path, &form(report)))
-        };
-        let json = write(&self.json, Report::to_json);
-        json.and(write(&self.junit, Report::to_junit)).and(write(&self.html, Report::to_html))
+/// The report of a run that begins now.
+fn dated(report: Report) -> Report {
+    Report {
+        date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+        ..report
     }
+}
 
-    /// Writes every file. A run with an error gives no baseline: that would bless the error.
-    pub fn write(&self, report: &mut Report, earlier: Option<&Baseline>) -> Result<(), String> {
-        let mut written = Ok(());
-        if let Some(path) = &self.write_baseline {
-            if report.error.is_some() || report.cases.iter().any(|case| case.missing) {
-                report
-                    .notes
-                    .push(format!("{} is not written: the run is not whole", path.display()));
-            } else {
-                written = files::write(path, &Baseline::list(report, earlier));
-            }
-        }
-        self.write_reports(report).and(written)
-    }
+/// Replaces the earlier reports that `options` name with ones that give `error`, for a run of
+/// `suite` that fails before it can [begin](Run::begin).
+pub fn never_started(options: &Options, suite: &str, status: i32, error: impl Display) {
+    let report = dated(Report { suite: suite.into(), ..Report::default() }).refused(status, error);
+    let inputs = Inputs { baseline: options.baseline.as_deref(), others: Vec::new() };
+    // The error that the caller shows comes first.
+    let _ = options.files.claim(&inputs, &report);
 }
 
 /// A run in progress. While it lives, an interrupt stops the tests and not this process.
@@ -68,7 +57,8 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Reads the baseline, and writes reports that say "not finished" with the exit status of
     /// `report`: a bad file must not cost a day's run, nor an old report pass for this one's.
-    pub fn begin(options: &'a Options, mut report: Report) -> Result<Self, String> {
+    pub fn begin(options: &'a Options, report: Report) -> Result<Self, Error> {
+        let mut report = dated(report);
         // A test in this process is to be interrupted like any other code.
         let _signals = (!options.in_process).then(Signals::catch);
         let baseline = options.baseline.as_ref().map(|path| Baseline::read(path, &report));
@@ -82,17 +72,25 @@ impl<'a> Run<'a> {
         selection.skip.extend(options.skip.iter().cloned());
         selection.shard = options.shard;
 
-        let checked = baseline.and_then(|baseline| Ok((baseline, options.test_limit()?)));
-        let error = checked.as_ref().err().map_or("the run did not finish", String::as_str);
-        let mut files = options.files.clone();
-        // The baseline must outlast a run that does not finish.
-        files.json.take_if(|json| Some(&*json) == options.baseline.as_ref());
-        files.write_reports(&Report { error: Some(error.into()), ..report.clone() })?;
+        let test_limit = options.test_limit().map_err(|why| Error::new(ErrorKind::Usage, why));
+        let checked = baseline.and_then(|baseline| Ok((baseline, test_limit?)));
+        let unfinished = match &checked {
+            Ok(_) => report.clone().unfinished(),
+            Err(error) => report.clone().refused(report.exit_status, error),
+        };
+        let programs = report.programs.iter().filter_map(|program| program.command.first());
+        let others = report.command.first().into_iter().chain(programs).map(Path::new).collect();
+        let files = &options.files;
+        let claimed =
+            files.claim(&Inputs { baseline: options.baseline.as_deref(), others }, &unfinished);
         let (mut baseline, test_limit) = checked?;
+        claimed?;
         seconds.extend(baseline.iter_mut().flat_map(|baseline| baseline.seconds.drain()));
 
         report.exit_status = 0;
-        let console = Console::open().map_err(|cause| format!("cannot start a thread: {cause}"))?;
+        let no_thread =
+            |cause| Error::new(ErrorKind::Unavailable, format!("cannot start a thread: {cause}"));
+        let console = Console::open().map_err(no_thread)?;
         let start = Instant::now();
         let pictures =
             (files.html.is_some() || files.json.is_some()).then(PictureFolder::new).flatten();
@@ -154,6 +152,7 @@ impl<'a> Run<'a> {
     pub fn fail(&mut self, status: i32, error: String) {
         if self.report.error.is_none() {
             (self.report.exit_status, self.report.error) = (status, Some(error));
+            self.report.tested_nothing = false;
         }
     }
 
@@ -187,28 +186,19 @@ impl<'a> Run<'a> {
     pub fn judge(&mut self) {
         self.report.seconds = self.start.elapsed().as_secs_f64();
         self.pictures.iter().for_each(|folder| folder.attach(&mut self.report.cases));
-        // A run that could not start has lost no test.
-        if let Some(baseline) = &self.baseline
-            && (self.report.error.is_none() || !self.report.cases.is_empty())
-        {
-            baseline.compare(&mut self.report);
-        }
-        self.report.judge(self.options.allow_empty);
+        self.report.judge(self.baseline.as_ref(), self.options.allow_empty);
     }
 
     /// Writes the reports. If that fails, so does the run, with this `status`.
     pub fn save(&mut self, status: i32) {
         if let Err(error) = self.options.files.write(&mut self.report, self.baseline.as_ref()) {
             self.report.notes.extend(self.report.error.take());
-            self.fail(status, error);
-            // Those that can be written must not claim a success.
-            let _ = self.options.files.write_reports(&self.report);
+            self.fail(status, error.into());
         }
     }
 
     /// Prints the summary to standard error.
     pub fn finish(mut self) -> Report {
-        self.report.findings = crate::report::findings::group(&self.report.cases);
         if !self.flush() {
             // Nobody reads standard output, and its writer still waits.
             self.console = Console::open().unwrap_or_default();
@@ -224,8 +214,9 @@ impl<'a> Run<'a> {
     }
 
     /// The report of a run that could not begin.
-    pub(crate) fn refused(report: Report, error: String) -> Report {
-        Report { error: Some(error), exit_status: report.exit_status.max(FAILURE), ..report }
+    pub(crate) fn refused(report: Report, error: impl Display) -> Report {
+        let status = report.exit_status.max(FAILURE);
+        report.refused(status, error)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Filters and shards.
 
 use std::collections::HashSet;
+use std::hash::Hasher;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,9 @@ pub struct Selection {
     pub shard: Option<Shard>,
     /// The tests that the program has, and that were not to run.
     pub left_out: Vec<String>,
+    /// For a shard, a digest of the tests that all shards were cut from, in their order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
 }
 
 /// A pattern, which ignores letter case. A name with a wildcard in it matches itself too.
@@ -75,6 +79,12 @@ impl Selection {
         let passes = self.patterns();
         chosen.retain(|&index| passes(names[index]));
         if let Some(Shard { index, count }) = self.shard {
+            let bytes = chosen.iter().flat_map(|&index| names[index].bytes().chain([0]));
+            let digest = bytes.fold(fnv::FnvHasher::default(), |mut digest, byte| {
+                digest.write_u8(byte);
+                digest
+            });
+            self.plan = Some(format!("{}:{:016x}", chosen.len(), digest.finish()));
             chosen = chosen.into_iter().skip(index - 1).step_by(count).collect();
         }
         let others = (0..names.len()).filter(|index| chosen.binary_search(index).is_err());

@@ -16,8 +16,8 @@ fn news(baseline: impl AsRef<[u8]>, mut report: Report) -> Result<Vec<Change>, S
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("known");
     std::fs::write(&file, baseline).unwrap();
-    Baseline::read(&file, &report)?.compare(&mut report);
-    report.judge(true);
+    let baseline = Baseline::read(&file, &report)?;
+    report.judge(Some(&baseline), true);
     assert_eq!(report.exit_status != 0, !report.news.is_empty());
     Ok(report.news.iter().map(|news| news.change).collect())
 }
@@ -32,7 +32,7 @@ fn each_expectation_meets_each_outcome() {
         ("a,Fail", [Some(Pass), Some(Skip), None, Some(New), Some(New)]),
         ("a,Crash", [Some(Pass), Some(Skip), None, None, Some(New)]),
         ("a,Timeout", [Some(Pass), Some(Skip), None, Some(New), None]),
-        ("a,Flake", [None, Some(Skip), None, None, None]),
+        ("a,Flake", [None, Some(Skip), None, Some(New), Some(New)]),
     ] {
         for (outcome, change) in
             [Passed, Skipped, Failed, Crashed, TimedOut].into_iter().zip(changes)
@@ -75,7 +75,8 @@ fn other_letter_case_never_excuses_another_test() {
 fn a_malformed_line_is_named() {
     for text in [
         "#\n\na",
-        "#\n\na;Fail",
+        "#\n\na;Flail",
+        "#\n\n\"a,Fail\nb,Fail",
         "#\n\n,Fail",
         "#\n\na,Fail,b",
         "a,Fail\n\na,Pass",

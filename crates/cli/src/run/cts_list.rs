@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, absolute};
 
-use clgl_runner::files::{read_text, records};
+use clgl_runner::files::read_text;
 
 use super::program::{self, Program};
 
@@ -36,7 +36,7 @@ pub fn read(file: &Path, words: &[OsString]) -> Result<List, String> {
     }
     let mut list = List { chosen: Vec::new(), left_out: Vec::new() };
     let mut unused: Vec<&String> = parts.iter().collect();
-    for (line, fields) in records(&read_text(file)?) {
+    for (line, fields) in clgl_runner::files::records(&read_text(file)?) {
         let only_on = device_type(&fields[0]);
         let malformed = || {
             let (file, text) = (file.display(), fields.join(","));

@@ -70,7 +70,7 @@ pub fn main(options: &Options) -> ExitCode {
     let mut run = match Run::begin(&options.runner, report) {
         Ok(run) => run,
         Err(error) => {
-            say(format_args!("error: {}", programs.err().unwrap_or(error)));
+            say(format_args!("error: {}", programs.err().unwrap_or(error.into())));
             return clgl_runner::OUR_FAILURE.into();
         }
     };
@@ -251,7 +251,7 @@ fn conclude(run: &mut Run, seen: Seen, devices: &[Device]) {
         if totals.passed + totals.failed > 0 || run.options.allow_empty {
             report.notes.push(words);
         } else if report.error.is_none() {
-            report.tested_nothing(&words);
+            report.fail_as_empty(&words);
         }
     }
     run.judge();
@@ -259,7 +259,7 @@ fn conclude(run: &mut Run, seen: Seen, devices: &[Device]) {
     if seen.wants_display && report.exit_status != 0 {
         report.notes.push("the program wants an X display; try xvfb-run -a clgl run ...".into());
     }
-    if run.options.ctest_case.is_some() && report.is_empty_run() && totals.skipped > 0 {
+    if run.options.ctest_case.is_some() && report.tested_nothing && totals.skipped > 0 {
         report.exit_status = SKIPPED;
     }
 }

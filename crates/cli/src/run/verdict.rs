@@ -140,7 +140,7 @@ fn take_files(found: &mut Findings, kind: Kind, written: Written) -> (Option<Str
     cases.extend(cts.into_iter().flatten().filter(|case| !ours.contains(&case.name)));
     let mut error = None;
     for report in reports {
-        if !report.is_empty_run() {
+        if !report.tested_nothing {
             error = error.or(report.error.map(|error| format!("{}: {error}", report.suite)));
         }
         found.device = report.device.or(found.device.take());

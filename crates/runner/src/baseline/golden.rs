@@ -1,11 +1,12 @@
-//! The CTS's own JSON as a baseline: its `golden.json`, or the results file of one program.
+//! Results of the CTS in JSON: its `golden.json`, the file of one program, and the files that
+//! drivers keep by the names in a list.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Baseline, Expected, Source};
+use super::expected::Expected;
 use crate::report::{ListedProgram, Report};
 
 type Results = BTreeMap<String, String>;
@@ -13,12 +14,27 @@ type Results = BTreeMap<String, String>;
 type Golden = BTreeMap<String, BTreeMap<String, Results>>;
 
 #[derive(Deserialize)]
-struct ResultsFile {
+#[serde(untagged)]
+enum Document {
+    OfProgram {
+        results: Results,
+    },
+    /// As clvk keeps them.
+    ByListName {
+        #[serde(rename = "test-results")]
+        programs: BTreeMap<String, OfListName>,
+    },
+    Golden(Golden),
+}
+
+#[derive(Deserialize)]
+struct OfListName {
+    #[serde(default)]
     results: Results,
 }
 
 /// The results for the most of this command's options, and for none that it lacks.
-fn results<'a>(golden: &'a Golden, command: &[String]) -> Option<&'a Results> {
+fn for_command<'a>(golden: &'a Golden, command: &[String]) -> Option<&'a Results> {
     let stem = |word: &str| Path::new(word).file_stem().unwrap_or_default().to_ascii_lowercase();
     let is_run = |program: &str| command.iter().any(|word| stem(word) == stem(program));
     let wimpy =
@@ -39,39 +55,36 @@ fn deciding(options: &str) -> Vec<&str> {
     words
 }
 
-pub fn read(text: &str, of_one_program: bool, run: &Report) -> Result<Baseline, String> {
-    let mut baseline = Baseline { source: Source::Golden, ..Baseline::default() };
-    let mut add = |prefix: &str, results: &Results| {
-        results.iter().try_for_each(|(name, word)| {
-            let expected = match &*word.trim().to_lowercase() {
-                "pass" => Expected::Pass,
-                "skip" => Expected::Skip,
-                "fail" => Expected::AnyFailure,
-                _ => {
-                    return Err(format!(
-                        "{name} has '{word}', which is none of pass, fail and skip"
-                    ));
-                }
-            };
-            baseline.add(&format!("{prefix}{name}"), expected);
-            Ok(())
-        })
-    };
-    let unknown = |cause| format!("this is neither a report nor the CTS's JSON: {cause}");
-    if of_one_program {
-        add("", &serde_json::from_str::<ResultsFile>(text).map_err(unknown)?.results)?;
-        return Ok(baseline);
-    }
-    let golden: Golden = serde_json::from_str(text).map_err(unknown)?;
+/// What the file expects of the programs of `run`.
+pub fn read(text: &str, run: &Report) -> Result<Vec<(String, Expected)>, String> {
+    let document = serde_json::from_str(text)
+        .map_err(|_| "this is neither a report nor results of the CTS".to_owned())?;
     let alone = [ListedProgram { prefix: String::new(), command: run.command.clone() }];
-    let mut found = false;
-    for program in if run.programs.is_empty() { &alone[..] } else { &run.programs } {
-        if let Some(results) = results(&golden, &program.command) {
-            add(&program.prefix, results)?;
-            found = true;
+    let programs = if run.programs.is_empty() { &alone[..] } else { &run.programs }.iter();
+    let found: Vec<(&str, &Results)> = match &document {
+        Document::OfProgram { results } => vec![("", results)],
+        Document::Golden(golden) => {
+            programs.filter_map(|p| Some((&*p.prefix, for_command(golden, &p.command)?))).collect()
         }
+        Document::ByListName { programs: kept } => {
+            let named = |prefix: &str| {
+                let name = prefix.trim_end_matches('/');
+                Some(&kept.iter().find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?.1.results)
+            };
+            programs.filter_map(|p| Some((&*p.prefix, named(&p.prefix)?))).collect()
+        }
+    };
+    if found.is_empty() {
+        return Err(format!("it has no results for {} with these options", run.suite));
     }
-    found
-        .then_some(baseline)
-        .ok_or(format!("it has no results for {} with these options", run.suite))
+    let tests = found.into_iter().flat_map(|(prefix, results)| {
+        results.iter().map(move |(name, word)| (format!("{prefix}{name}"), word))
+    });
+    let expect = |(name, word): (String, &String)| match &*word.trim().to_lowercase() {
+        "pass" => Ok((name, Expected::Pass)),
+        "skip" => Ok((name, Expected::Skip)),
+        "fail" => Ok((name, Expected::AnyFailure)),
+        _ => Err(format!("{name} has '{word}', which is none of pass, fail and skip")),
+    };
+    tests.map(expect).collect()
 }

@@ -1,7 +1,10 @@
-//! The baseline that people keep: lines of `NAME,RESULT`.
+//! The baseline that people keep: lines of `NAME,RESULT`, and comments.
 
-use super::{Baseline, Expected};
-use crate::files;
+use std::collections::HashMap;
+
+use super::expected::Expected;
+use crate::environment::Environment;
+use crate::files::{self, BadLine, Table};
 
 /// The first word for each result is the one that is written.
 const WORDS: [(&str, Expected); 13] = [
@@ -20,62 +23,93 @@ const WORDS: [(&str, Expected); 13] = [
     ("flaky", Expected::Flake),
 ];
 const SKIP_FORMAT: &str = "SkipFormat";
+/// Begins a comment that holds a part of the environment: `# clgl platform: NAME`.
+const ENVIRONMENT: &str = "# clgl ";
 
-/// An error has the number of its line.
-pub fn read(text: &str) -> Result<Baseline, (usize, String)> {
-    let mut baseline = Baseline::default();
-    for (line, fields) in files::records(text) {
-        let [name, result, rest @ ..] = &fields[..] else {
-            return Err((line, format!("'{}' is not NAME,RESULT", fields[0])));
-        };
-        let (result, comment) =
-            (result.split('#').next().unwrap_or_default(), result.contains('#'));
-        let known = WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(result.trim()));
-        let ends = comment || rest.first().is_none_or(|more| more.starts_with('#'));
-        match (known, rest) {
-            _ if name.is_empty() => return Err((line, "the name is empty".into())),
-            (None, [format]) if result.eq_ignore_ascii_case(SKIP_FORMAT) => {
-                baseline.skipped_formats.insert((name.clone(), format.clone()));
-            }
-            (Some(&(_, expected)), _) if ends => {
-                if baseline.tests.insert(name.clone(), expected).is_some_and(|old| old != expected)
-                {
-                    return Err((line, format!("an earlier line has another result for {name}")));
-                }
-            }
-            _ => {
-                let words = "Pass, Fail, Crash, Timeout, Skip, Flake and SkipFormat,FORMAT";
-                return Err((line, format!("'{}' is none of {words}", fields[1..].join(","))));
-            }
+/// What one line says of a test.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    Result(Expected),
+    SkipsFormat(String),
+}
+
+/// A test's name, and what a line says of it.
+pub type Row = (String, Claim);
+
+fn row(fields: &[&str]) -> Result<Row, String> {
+    let [name, result, rest @ ..] = fields else {
+        return Err(format!("'{}' is not NAME,RESULT", fields[0]));
+    };
+    let (word, has_comment) = (result.split('#').next().unwrap_or_default(), result.contains('#'));
+    let known = WORDS.iter().find(|known| known.0.eq_ignore_ascii_case(word.trim()));
+    let ends = has_comment || rest.first().is_none_or(|more| more.starts_with('#'));
+    let claim = match (known, rest) {
+        _ if name.is_empty() => return Err("the name is empty".into()),
+        (None, [format]) if word.eq_ignore_ascii_case(SKIP_FORMAT) => {
+            Claim::SkipsFormat(format.to_string())
+        }
+        (Some(&(_, expected)), _) if ends => Claim::Result(expected),
+        _ => {
+            let words = "Pass, Fail, Crash, Timeout, Skip, Flake and SkipFormat,FORMAT";
+            return Err(format!("'{}' is none of {words}", fields[1..].join(",")));
+        }
+    };
+    Ok((name.to_string(), claim))
+}
+
+/// The rows of a list, no two of which contradict each other.
+pub fn read(text: &str) -> Result<Table<Row>, BadLine> {
+    let table = Table::read(text, row)?;
+    let mut results = HashMap::new();
+    for (line, (name, claim)) in table.rows.iter().filter(|row| matches!(row.1.1, Claim::Result(_)))
+    {
+        if results.insert(name, claim).is_some_and(|earlier| earlier != claim) {
+            return Err((*line, format!("an earlier line has another result for {name}")));
         }
     }
-    Ok(baseline)
+    Ok(table)
 }
 
-fn field(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    match text.contains([',', '"']) || text.trim_start().starts_with(['#', '{']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text,
+/// Takes a line into `environment`, and says whether it was about that.
+pub fn read_environment(line: &str, environment: &mut Environment) -> bool {
+    // A spreadsheet adds quotes, and empty fields.
+    let line = line.trim_end_matches([',', ';', '\t', ' ']).trim_start();
+    let line = line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or(line);
+    let part = line.strip_prefix(ENVIRONMENT).and_then(|part| part.split_once(':'));
+    part.is_some_and(|(name, value)| environment.set(name, value.trim()))
+}
+
+/// The environment that a list was written in.
+pub fn environment(text: &str) -> Environment {
+    let mut environment = Environment::default();
+    for (_, line) in files::lines(text) {
+        read_environment(line, &mut environment);
     }
+    environment
 }
 
-pub fn write(baseline: &Baseline) -> String {
-    let lines = |passes: bool| {
-        let tests = baseline.tests.iter().filter(|(_, e)| (**e == Expected::Pass) == passes);
-        let line = |(name, expected): (&String, &Expected)| {
-            let word = WORDS.iter().find(|known| known.1 == *expected).expect("each has a word").0;
-            format!("{},{word}\n", field(name))
-        };
-        tests.map(line).collect::<String>()
+/// The comments that record an environment.
+pub fn environment_lines(environment: &Environment) -> impl Iterator<Item = String> + use<> {
+    (environment.parts()).map(|(name, value)| {
+        format!("{ENVIRONMENT}{name}: {}", value.replace(char::is_control, " "))
+    })
+}
+
+/// The text of one row.
+pub fn line(name: &str, claim: &Claim, delimiter: u8) -> String {
+    let delimiter = char::from(delimiter);
+    let field = |text: &str| {
+        let text = text.replace(char::is_control, " ");
+        match text.contains([',', '"', delimiter]) || text.trim_start().starts_with(['#', '{']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text,
+        }
     };
-    let formats = (baseline.skipped_formats.iter())
-        .map(|(test, format)| format!("{},{SKIP_FORMAT},{}\n", field(test), field(format)));
-    format!(
-        "# The expected results for --baseline.\n{}{}\n\
-         # These lines are optional. With them a passing test that vanishes is noticed.\n{}",
-        lines(false),
-        formats.collect::<String>(),
-        lines(true)
-    )
+    let rest = match claim {
+        Claim::Result(expected) => {
+            WORDS.iter().find(|known| known.1 == *expected).expect("each has a word").0.to_owned()
+        }
+        Claim::SkipsFormat(format) => format!("{SKIP_FORMAT}{delimiter}{}", field(format)),
+    };
+    format!("{}{delimiter}{rest}", field(name))
 }

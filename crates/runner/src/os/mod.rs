@@ -4,6 +4,10 @@
 mod unix;
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(unix)]
+mod watcher;
+#[cfg(unix)]
+pub use watcher::Watcher;
 #[cfg(windows)]
 mod windows;
 use std::ffi::OsString;
@@ -48,6 +52,6 @@ pub fn interrupt() -> Option<i32> {
 pub enum Role {
     /// The user's program. If `interactive`, it may read the terminal.
     Program { interactive: bool },
-    /// One of many that run tests. What it leaves behind ends with it.
+    /// One of many that run tests.
     Test,
 }

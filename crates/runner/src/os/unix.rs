@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{ChildStdin, Command};
@@ -20,8 +20,9 @@ use nix::sys::signal::{SigSet, SigmaskHow, Signal, kill};
 use nix::sys::termios::{self, OutputFlags, SetArg};
 use nix::unistd::Pid;
 use nix::{libc, pty};
-use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup, PropagateThreadDeath};
+use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 
+use super::watcher::{WatchedGroup, mark_child};
 use super::{INTERRUPT, Role};
 use crate::process::{End, Stream};
 
@@ -37,20 +38,25 @@ pub struct Tree {
     in_our_group: bool,
     /// Those that it had when it was asked to stop. Some may have a group of their own.
     descendants: Vec<Pid>,
+    _watched: Option<WatchedGroup>,
 }
 
 impl Tree {
-    pub fn spawn(command: Command, role: Role) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, role: Role) -> io::Result<Self> {
+        mark_child(&mut command);
+        // This needs a fork, whose cost grows with our memory: too much to pay for each test.
+        if role != Role::Test {
+            // SAFETY: the call allocates nothing and takes no lock.
+            unsafe { command.pre_exec(|| Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?)) };
+        }
         let mut command = CommandWrap::from(command);
         let in_our_group = role == Role::Program { interactive: true };
         if !in_our_group {
             command.wrap(ProcessGroup::leader());
         }
-        // This needs a fork, whose cost grows with our memory: too much to pay for each test.
-        if role != Role::Test {
-            command.wrap(PropagateThreadDeath::default());
-        }
-        Ok(Self { child: command.spawn()?, in_our_group, descendants: Vec::new() })
+        let child = command.spawn()?;
+        let _watched = (!in_our_group).then(|| WatchedGroup::new(child.id()));
+        Ok(Self { child, in_our_group, descendants: Vec::new(), _watched })
     }
 
     pub fn input(&mut self) -> Option<ChildStdin> {
@@ -269,6 +275,11 @@ pub fn own_file() -> Option<PathBuf> {
         (libc::dladdr(own_file as *const libc::c_void, &mut info) != 0)
             .then(|| from_c(CStr::from_ptr(info.dli_fname)).into())
     }
+}
+
+/// Has a temporary folder made for its owner alone.
+pub fn make_private(folder: &mut tempfile::Builder) {
+    folder.permissions(fs::Permissions::from_mode(0o700));
 }
 
 /// A word as the system's shell reads it.

@@ -114,6 +114,20 @@ impl Tree {
     }
 }
 
+/// Nothing needs to watch here: a job object ends its processes when we end.
+pub struct Watcher;
+
+impl Watcher {
+    pub fn start(_: Command, _folder: &std::path::Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn watch(_folder: &std::path::Path) {}
+}
+
+/// Each user has a temporary folder that is private already.
+pub fn make_private(_folder: &mut tempfile::Builder) {}
+
 /// `EXCEPTION_ACCESS_VIOLATION`.
 pub fn crash_name(code: i32) -> String {
     exception(code).map_or_else(|| format!("exception {code:#X}"), |(name, _)| name.into())

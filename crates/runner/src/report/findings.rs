@@ -17,6 +17,9 @@ pub struct Diagnosis {
     /// How it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symptom: Option<Symptom>,
+    /// The call that it was in when it crashed or was stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_call: Option<String>,
 }
 
 /// The tests that fail for one cause.
@@ -41,4 +44,12 @@ pub(crate) fn group(cases: &[Case]) -> Vec<Finding> {
         }
     }
     findings
+}
+
+impl super::Report {
+    /// The lines about the findings, near the end of the summary.
+    pub(super) fn findings_summary(&self) -> Vec<String> {
+        let line = |found: &Finding| format!("{} tests: {}", found.tests.len(), found.symptom.text);
+        self.findings.iter().map(line).collect()
+    }
 }

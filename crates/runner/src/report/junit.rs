@@ -41,13 +41,12 @@ impl Report {
 
     /// What the run was made on, by name.
     pub(super) fn properties(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let known = [
-            ("device", self.device.clone()),
-            ("sharing", self.sharing.map(|sharing| sharing.to_string())),
+        let others = [
             ("as_gpu", self.as_gpu.then(|| "true".to_owned())),
             ("baseline", self.baseline.clone()),
         ];
-        known.into_iter().filter_map(|(name, value)| Some((name, value?)))
+        let others = others.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        self.environment().parts().chain(others)
     }
 
     fn junit_case(&self, case: &Case) -> TestCase {
@@ -73,8 +72,14 @@ impl Report {
         } else if !case.message.is_empty() {
             status.set_message(text(&case.message));
         }
-        let mut junit = TestCase::new(text(&case.name), status);
-        junit.set_classname(text(&self.suite)).set_time(duration(case.seconds));
+        // Each program of a list is a class.
+        let program = self.programs.iter().filter(|program| case.name.starts_with(&program.prefix));
+        let (class, name) = match program.map(|program| program.prefix.len()).max() {
+            Some(length) => (case.name[..length].trim_end_matches('/'), &case.name[length..]),
+            None => (&*self.suite, &*case.name),
+        };
+        let mut junit = TestCase::new(text(name), status);
+        junit.set_classname(text(class)).set_time(duration(case.seconds));
         if !case.output.is_empty() {
             junit.set_system_out(text(&case.output));
         }

@@ -14,6 +14,9 @@ use std::{fmt, io};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::environment::Sharing;
+use crate::environment::{Driver, Environment};
+use crate::error::Error;
 use crate::files;
 use crate::selection::Selection;
 
@@ -70,7 +73,7 @@ pub struct Case {
     /// It failed, and passed when it ran again. The message and output are the failure's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flaky: bool,
-    /// It was to run, and has no result. Its outcome is [`Outcome::Crashed`].
+    /// It was to run, and has no result. Its outcome is a failure that no baseline excuses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub missing: bool,
     /// It failed as the baseline says.
@@ -148,28 +151,16 @@ impl Case {
     }
 }
 
-/// Who provided `cl_khr_gl_sharing`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sharing {
-    /// The driver.
-    Native,
-    /// This project, by copying: the run says nothing of the driver's own sharing.
-    Emulated,
-    /// Nobody.
-    Unavailable,
-}
-
-impl fmt::Display for Sharing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// How a test differs from the baseline.
+/// How a test, or the environment, differs from the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
+    /// Another OpenCL platform ran.
+    OtherPlatform,
+    /// The sharing is no longer the driver's own.
+    LostSharing,
+    /// The device no longer has some extensions.
+    LostExtension,
     /// It fails, or fails worse.
     NewFailure,
     /// The program no longer has it.
@@ -185,6 +176,9 @@ pub enum Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::OtherPlatform => "other platform",
+            Self::LostSharing => "lost sharing",
+            Self::LostExtension => "lost extension",
             Self::NewFailure => "new failure",
             Self::Vanished => "vanished",
             Self::NowSkipped => "now skipped",
@@ -197,7 +191,7 @@ impl fmt::Display for Change {
 /// One difference from the baseline. Each fails the run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct News {
-    /// The test's name.
+    /// The test's name, or `(environment)`.
     pub test: String,
     /// What differs.
     pub change: Change,
@@ -206,7 +200,7 @@ pub struct News {
 }
 
 /// One of the programs of a list.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ListedProgram {
     /// What the names of its cases begin with.
     pub prefix: String,
@@ -235,12 +229,21 @@ pub struct Report {
     pub device: Option<String>,
     /// Who provided sharing, where known.
     pub sharing: Option<Sharing>,
+    /// The device's driver, as far as it is known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub driver: Driver,
+    /// When the run began, in UTC and in the form of RFC 3339.
+    #[serde(skip_serializing_if = "is_default")]
+    pub date: Option<String>,
     /// The wall-clock time of the whole run.
     pub seconds: f64,
     /// The status that the run ended with.
     pub exit_status: i32,
     /// Why the run failed, where no case says so: it tested nothing, or found no device.
     pub error: Option<String>,
+    /// Whether that error is that no test passed or failed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tested_nothing: bool,
     /// The tests, in the order that they ended.
     pub cases: Vec<Case>,
     /// The formats that tests left out.
@@ -263,6 +266,9 @@ pub struct Report {
     /// The programs, where a list ran.
     #[serde(skip_serializing_if = "is_default")]
     pub programs: Vec<ListedProgram>,
+    /// The programs whose tests could not be listed, and so may not all have run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlisted: Vec<String>,
     /// The failures, grouped by cause.
     #[serde(skip_serializing_if = "is_default")]
     pub findings: Vec<findings::Finding>,
@@ -309,34 +315,42 @@ impl Report {
         totals
     }
 
-    /// Settles the exit status. A run that failed keeps one that is not 0, and one that tested
-    /// nothing fails unless that is allowed.
-    pub fn judge(&mut self, allow_empty: bool) {
-        let totals = self.totals();
-        if totals.passed + totals.failed == 0 && !allow_empty && self.error.is_none() {
-            self.tested_nothing(match totals.skipped {
-                0 => "there is no test to run",
-                _ => "every test was skipped",
-            });
-        }
-        let is_failure = |case: &Case| case.outcome.is_failure() && !case.known_failure;
-        let failed =
-            self.error.is_some() || !self.news.is_empty() || self.cases.iter().any(is_failure);
-        self.exit_status = match self.exit_status {
-            _ if !failed => 0,
-            0 => FAILURE,
-            status => status,
-        };
+    /// What the run was made on.
+    pub fn environment(&self) -> Environment {
+        let (device, driver, date) = (self.device.clone(), self.driver.clone(), self.date.clone());
+        Environment { device, sharing: self.sharing, driver, date }
+    }
+
+    pub(crate) fn set_environment(
+        &mut self,
+        Environment { device, sharing, driver, date }: Environment,
+    ) {
+        (self.device, self.sharing, self.driver) = (device, sharing, driver);
+        self.date = date.or(self.date.take());
+    }
+
+    /// Whether the run would know of a test with this name, if its program had one.
+    pub(crate) fn accounts_for(&self, test: &str) -> bool {
+        let is_of =
+            |program: &String| test.strip_prefix(program).is_some_and(|t| t.starts_with('/'));
+        !self.unlisted.iter().any(|program| self.programs.is_empty() || is_of(program))
     }
 
     /// Fails the run, for having no passed and no failed test.
-    pub fn tested_nothing(&mut self, why: &str) {
+    pub fn fail_as_empty(&mut self, why: &str) {
         self.error = Some(format!("{NOTHING_TESTED}: {why} (--allow-empty accepts that)"));
+        self.tested_nothing = true;
     }
 
-    /// Whether the run's error is that it has no passed and no failed test.
-    pub fn is_empty_run(&self) -> bool {
-        self.error.as_ref().is_some_and(|error| error.starts_with(NOTHING_TESTED))
+    /// This report, for a run that could not begin.
+    pub(crate) fn refused(self, status: i32, error: impl fmt::Display) -> Self {
+        Self { error: Some(error.to_string()), exit_status: status, ..self }
+    }
+
+    /// This report, as it stays if the run never ends.
+    pub(crate) fn unfinished(self) -> Self {
+        let status = self.exit_status.max(FAILURE);
+        self.refused(status, "the run did not finish")
     }
 
     /// The exit status, for `main`. Windows has statuses that a byte cannot hold.
@@ -374,12 +388,16 @@ impl Report {
         }
         // `clgl info` writes a version too.
         cases.ok_or_else(|| io::Error::other("it has no list of cases"))?;
-        Ok(serde_json::from_str(text)?)
+        let mut report: Self = serde_json::from_str(text)?;
+        // Version 0.1, which wrote no date, had only these words for it.
+        let says_so = report.error.as_ref().is_some_and(|error| error.starts_with(NOTHING_TESTED));
+        report.tested_nothing |= report.date.is_none() && says_so;
+        Ok(report)
     }
 
     /// Reads a JSON report. An error names the file.
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self, Error> {
         Self::from_json(&files::read_text(path)?)
-            .map_err(|cause| format!("{} is no report: {cause}", path.display()))
+            .map_err(|cause| Error::file(format!("{} is no report: {cause}", path.display())))
     }
 }

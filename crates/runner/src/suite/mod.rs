@@ -13,11 +13,14 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use supervisor::Supervisor;
-pub use worker::is_worker;
+pub use worker::{in_call, is_worker};
 
 use crate::console::Console;
-use crate::options::{Files, Options};
+use crate::environment::Driver;
+use crate::options::Options;
+use crate::outputs::Files;
 use crate::process::{Stream, command_line};
+use crate::report::findings::Diagnosis;
 use crate::report::{Case, FAILURE, Outcome, Picture, Report, SKIPPED, Sharing};
 use crate::run::Run;
 use crate::schedule::{Lines, Progress};
@@ -39,16 +42,20 @@ pub struct Verdict {
     pub pictures: Vec<Picture>,
     /// Whether the process is unfit for another case.
     pub restart: bool,
+    /// What groups it with other cases into a finding.
+    pub diagnosis: Diagnosis,
 }
 
 impl Verdict {
     /// A verdict with its reason.
     pub fn new(outcome: Outcome, message: impl Into<String>) -> Self {
-        Self { outcome, message: message.into(), pictures: Vec::new(), restart: false }
+        let (pictures, diagnosis) = Default::default();
+        Self { outcome, message: message.into(), pictures, restart: false, diagnosis }
     }
 
     fn into_case(self, name: &str) -> Case {
-        Case { message: self.message, pictures: self.pictures, ..Case::new(name, self.outcome) }
+        let Self { outcome, message, pictures, diagnosis, .. } = self;
+        Case { message, pictures, diagnosis, ..Case::new(name, outcome) }
     }
 }
 
@@ -61,13 +68,15 @@ pub struct Setup {
     pub sharing: Option<Sharing>,
     /// Whether an emulated device is presented as a GPU.
     pub as_gpu: bool,
+    /// The device's driver.
+    pub driver: Driver,
 }
 
 impl Setup {
     /// Notes this in a report.
     pub fn record(self, report: &mut Report) {
         (report.device, report.sharing) = (Some(self.device), self.sharing);
-        report.as_gpu = self.as_gpu;
+        (report.as_gpu, report.driver) = (self.as_gpu, self.driver);
     }
 }
 
@@ -159,7 +168,7 @@ fn conduct(
         // Without it the command still has the exit status and the log.
         let _ = for_command.as_ref().map(|file| files::write(file, &report.to_json()));
     };
-    tell_command(&Run::refused(unfinished.clone(), "the run did not finish".into()));
+    tell_command(&unfinished.clone().unfinished());
     let mut run = match Run::begin(options, unfinished.clone()) {
         Ok(run) => run,
         Err(error) => {
@@ -206,7 +215,7 @@ fn lines(suite: &dyn Suite) -> Lines {
 
 fn conclude(suite: &dyn Suite, mut run: Run) -> Report {
     run.judge();
-    if run.report.is_empty_run() && !run.report.cases.is_empty() && run.report.news.is_empty() {
+    if run.report.tested_nothing && !run.report.cases.is_empty() && run.report.news.is_empty() {
         run.report.exit_status = SKIPPED;
     }
     if let Some(Err(error)) = suite.log().map(|log| log.save(&run.report)) {

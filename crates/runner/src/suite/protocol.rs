@@ -41,6 +41,8 @@ pub enum Message {
     Done(Verdict),
     /// A process that the case forked has failed.
     CopyFailed(String),
+    /// The case is now in this call, or in none.
+    InCall(Option<String>),
 }
 
 pub fn send(mut output: impl Write, word: &str, message: &Message) -> io::Result<()> {

@@ -66,6 +66,7 @@ pub struct Job {
     transcript: Transcript,
     verdict: Option<Verdict>,
     copy_failure: Option<String>,
+    in_call: Option<String>,
 }
 
 pub struct Supervisor<'a> {
@@ -123,6 +124,7 @@ impl<'a> Supervisor<'a> {
                 }
                 Received::Message(Message::Done(verdict)) => job.verdict = Some(verdict),
                 Received::Message(Message::CopyFailed(why)) => job.copy_failure = Some(why),
+                Received::Message(Message::InCall(call)) => job.in_call = call,
             }
         }
         end
@@ -180,6 +182,7 @@ impl Launcher for Supervisor<'_> {
             transcript,
             verdict: None,
             copy_failure: None,
+            in_call: None,
         })
     }
 
@@ -198,7 +201,13 @@ impl Launcher for Supervisor<'_> {
             worker.tasks = None;
         }
         let verdict = match end {
-            Some(end) => final_verdict(job.verdict.take(), end),
+            Some(end) => {
+                let in_call = job.in_call.take().filter(|_| job.verdict.is_none());
+                let mut verdict = final_verdict(job.verdict.take(), end);
+                verdict.message.extend(in_call.iter().flat_map(|call| [" in ", call]));
+                verdict.diagnosis.in_call = in_call;
+                verdict
+            }
             None if worker.tasks.is_some() && job.verdict.is_some() => {
                 self.idle.push(worker);
                 job.verdict.take()?
@@ -237,11 +246,17 @@ fn final_verdict(given: Option<Verdict>, end: End) -> Verdict {
         End::Interrupted(_) | End::Unknown => end.to_string(),
     };
     match given {
-        Some(verdict) if verdict.outcome.is_failure() => verdict,
         Some(verdict) if matches!(end, End::Exited(0) | End::Unknown | End::Interrupted(_)) => {
             verdict
         }
         // A sanitizer's finding at exit, or a driver that crashes as it unloads.
+        Some(verdict) if verdict.outcome.is_failure() => {
+            let message = format!("{}\ncrashed after its verdict: {how}", verdict.message);
+            // A failure may leave a leak behind, or say that it has spoiled its process.
+            let is_its_own = verdict.restart || matches!(end, End::Exited(_));
+            let outcome = if is_its_own { verdict.outcome } else { Outcome::Crashed };
+            Verdict { outcome, message, ..verdict }
+        }
         Some(_) => Verdict::new(Outcome::Crashed, format!("crashed after its verdict: {how}")),
         None => Verdict::new(Outcome::Crashed, format!("crashed: {how}")),
     }

@@ -274,7 +274,7 @@ impl Suite for Harness<'_> {
             log!("Wimpy mode enabled: this is no conformance run.");
         }
         match (self.program.check)(self.program, device.raw()) {
-            PASS => Ok(Setup { device: device.name().map_err(failure)?, ..Setup::default() }),
+            PASS => setup(device).map_err(failure),
             SKIP | SKIPPED_ITSELF => {
                 Err(Verdict::new(Outcome::Skipped, "the device check says so"))
             }
@@ -370,4 +370,12 @@ unsafe extern "C" fn clgl_harness_main(
             .main(own_name.copied().unwrap_or(c"".as_ptr()), args)
             .unwrap_or_else(|message| usage_error(&message))
     })
+}
+
+/// What a report records of the device.
+fn setup(device: Device) -> clgl_core::Result<Setup> {
+    let version = device.text(opencl_sys::CL_DRIVER_VERSION)?;
+    let extensions = device.text(opencl_sys::CL_DEVICE_EXTENSIONS)?;
+    let driver = clgl_runner::Driver::new(device.platform()?.name()?, version, &extensions);
+    Ok(Setup { device: device.name()?, driver, ..Setup::default() })
 }

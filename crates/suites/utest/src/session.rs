@@ -154,7 +154,10 @@ pub fn open() -> Result<Setup> {
         (Err(_), _) => uses_gl().then_some(Sharing::Unavailable),
     };
     let as_gpu = sharing == Some(Sharing::Emulated) && settings::flag("CLGL_SHARING_AS_GPU");
-    Ok(Setup { device: device.name()?, sharing, as_gpu })
+    let (version, extensions) =
+        (device.text(CL_DRIVER_VERSION)?, device.text(CL_DEVICE_EXTENSIONS)?);
+    let driver = clgl_runner::Driver::new(device.platform()?.name()?, version, &extensions);
+    Ok(Setup { device: device.name()?, sharing, as_gpu, driver })
 }
 
 /// `cl_ocl_init`.
