@@ -58,7 +58,7 @@ pub fn name(device: Handle) -> String {
 pub fn is_emulated(device: Handle) -> bool {
     let version = text(device, CL_DEVICE_VERSION);
     let recent = version.strip_prefix("OpenCL ").is_some_and(|number| number >= "1.2");
-    recent && mode().emulates(Provider::listed_in(&text(device, CL_DEVICE_EXTENSIONS)))
+    recent && mode().emulates_on(Provider::listed_in(&text(device, CL_DEVICE_EXTENSIONS)), true)
 }
 
 /// Whether the driver's own sharing is what the application sees.

@@ -20,6 +20,7 @@ mod kernel;
 mod memory;
 mod object;
 mod properties;
+mod spirv;
 mod table;
 mod user_events;
 

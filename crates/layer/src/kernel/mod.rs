@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::device::{Depth, ImageSupport};
+use crate::spirv;
 
 const DEPTH_TYPES: [&str; 2] = ["image2d_depth_t", "image2d_array_depth_t"];
 const MULTISAMPLE_TYPES: [&str; 4] = [
@@ -45,27 +46,8 @@ impl Needs {
 
     /// Those of the image types that a SPIR-V module declares.
     pub fn of_spirv(module: &[u8]) -> Option<Self> {
-        const MAGIC: u32 = 0x0723_0203;
-        const HEADER_WORDS: usize = 5;
-        const OP_TYPE_IMAGE: u32 = 25;
-        let is_swapped = !module.starts_with(&MAGIC.to_le_bytes());
-        let word =
-            |&bytes| if is_swapped { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) };
-        let words: Vec<u32> = module.as_chunks().0.iter().map(word).collect();
-        let mut rest = words.get(HEADER_WORDS..).filter(|_| words[0] == MAGIC)?;
-        let mut needs = Self::NOTHING;
-        while let Some((instruction, after)) =
-            rest.first().and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
-        {
-            if let &[first, _id, _sampled, _dimensions, depth, _arrayed, samples, ..] = instruction
-                && first & 0xFFFF == OP_TYPE_IMAGE
-            {
-                needs.depth |= depth == 1 && samples == 0;
-                needs.multisample |= samples == 1;
-            }
-            rest = after;
-        }
-        needs.if_any()
+        let spirv::ImageTypes { depth, multisample } = spirv::image_types(module);
+        Self { depth, multisample }.if_any()
     }
 
     /// Those that the layer has to supply on these devices, and can.
