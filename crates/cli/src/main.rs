@@ -1,5 +1,6 @@
 //! The `clgl` command. `docs/command.md` is its manual.
 
+mod manual;
 mod reports;
 mod run;
 
@@ -7,7 +8,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use clgl_runner::{Error, Files, Guard, Options, USAGE, is_worker, never_started, say};
 
 /// Tests OpenCL and OpenGL sharing, with or without a GPU or a display.
@@ -30,6 +31,8 @@ enum Command {
     Compare(reports::Compare),
     /// Joins the reports of shards
     Merge(reports::Merge),
+    /// Writes the man pages, and completions for bash, fish and zsh
+    Manual(manual::Options),
     #[command(hide = true, subcommand)]
     Probe(clgl_probe::question::Question),
     #[command(hide = true)]
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Command::Run(options) => guarded(|| run::main(&options)),
         Command::Compare(options) => options.main(),
         Command::Merge(options) => options.main(),
+        Command::Manual(options) => options.main(&Arguments::command()),
         Command::Probe(question) => Ok(question.answer()),
         Command::Watch { folder } => {
             Guard::watch(&folder);
