@@ -1,5 +1,6 @@
-//! Build script of each shared library: its soname, which is the file name that `cmake/systems` gives
-//! it. In the core it would leak into all of them. And for `cxx_twin`, the C++ code of `size_t`.
+//! Build script of each shared library: its soname, which is the name of cargo's file, or of the one
+//! that CMake makes of it. In the core it would leak into all of them. And for `cxx_twin`, the C++
+//! code of `size_t`.
 
 fn main() {
     let variable = |name: &str| std::env::var(name).expect("cargo sets it");
@@ -12,15 +13,14 @@ fn main() {
         _ => "m",
     };
     println!("cargo::rustc-env=CLGL_SIZE_T={size_t}");
-    let version = match variable("CARGO_CFG_TARGET_OS").as_str() {
+    println!("cargo::rerun-if-env-changed=CLGL_SONAME_SUFFIX");
+    match variable("CARGO_CFG_TARGET_OS").as_str() {
         "windows" => return,
-        "android" => {
-            // Such a library loads with pages of 4 KiB too. It is the NDK's default only from r28.
-            println!("cargo::rustc-cdylib-link-arg=-Wl,-z,max-page-size=16384");
-            ""
-        }
-        _ => ".0",
-    };
+        // Such a library loads with pages of 4 KiB too. It is the NDK's default only from r28.
+        "android" => println!("cargo::rustc-cdylib-link-arg=-Wl,-z,max-page-size=16384"),
+        _ => {}
+    }
     let library = variable("CARGO_PKG_NAME").replace('-', "_");
-    println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,lib{library}.so{version}");
+    let suffix = std::env::var("CLGL_SONAME_SUFFIX").unwrap_or_default();
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,lib{library}.so{suffix}");
 }

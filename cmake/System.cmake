@@ -9,3 +9,11 @@ function(_clgl_file result kind name)
     string(REPLACE "<name>" "${name}" file "${_clgl_file_${kind}}")
     set(${result} "${file}" PARENT_SCOPE)
 endfunction()
+
+# _clgl_place(<result> <kind> <name> <tree>): that file's path, where bin is <tree>_bin and lib is <tree>_lib.
+function(_clgl_place result kind name tree)
+    _clgl_file(file ${kind} ${name})
+    get_filename_component(folder "${file}" DIRECTORY)
+    get_filename_component(file "${file}" NAME)
+    set(${result} "${${tree}_${folder}}/${file}" PARENT_SCOPE)
+endfunction()

@@ -1,18 +1,27 @@
-# The installed tree: its symbols, its headers, pkg-config, and adoption.
+# The installed tree: its symbols, its headers, pkg-config, and adoption. Then the ways to build from source.
 get_filename_component(prefix "${CLGLHelpers_DIR}/../../.." ABSOLUTE)
-set(checks exports_are_exact released_symbols_are_all_kept libraries_load_without_gl_or_opencl
-    static_linking_leaves_libm_alone pkg_config_finds_the_moved_package adoption_swaps_each_flavour_and_says_so
-    fetch_content_gives_the_same_targets)
-set(environment "BUILD=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}")
+set(environment "CC=${CMAKE_C_COMPILER}")
+set(check exports_are_exact released_symbols_are_all_kept libraries_load_without_gl_or_opencl
+    static_linking_leaves_libm_alone pkg_config_finds_the_moved_package adoption_swaps_each_flavour_and_says_so)
+set(check_source fetch_content_installs_on_request)
 if(CMAKE_CROSSCOMPILING)
     list(APPEND environment "CMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}")
 else()
-    list(APPEND checks headers_go_together_in_any_order adoption_says_when_it_finds_nothing
-        adoption_by_function_swaps_one_target a_missing_rust_library_is_named released_examples_build_and_run_unedited
-        rust_tests_join_an_adopted_suite_of_either_signature)
+    list(APPEND check headers_go_together_in_any_order adoption_says_when_it_finds_nothing
+        adoption_by_function_swaps_one_target rust_tests_join_an_adopted_suite_of_either_signature
+        man_pages_and_completions_cover_the_help)
+    list(APPEND check_source every_layout_serves_users fetch_content_builds_only_what_is_linked
+        a_missing_rust_library_is_named libraries_of_a_plain_cargo_build_load
+        released_examples_build_and_run_by_git_url)
 endif()
-foreach(name IN LISTS checks)
-    add_test(NAME package_${name}
-        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" ${name} "${prefix}" ${CMAKE_CROSSCOMPILING_EMULATOR})
-    set_tests_properties(package_${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+
+foreach(script IN ITEMS check check_source)
+    foreach(name IN LISTS ${script})
+        add_test(NAME package_${name}
+            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${name} "${prefix}" ${CMAKE_CROSSCOMPILING_EMULATOR})
+        set_tests_properties(package_${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+        if(script STREQUAL "check_source")
+            set_tests_properties(package_${name} PROPERTIES RESOURCE_LOCK cargo TIMEOUT 900)
+        endif()
+    endforeach()
 endforeach()

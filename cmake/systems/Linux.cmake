@@ -2,8 +2,8 @@
 set(_clgl_components adoption command compare discover_tests helpers rust_tests sharing suites)
 set(_clgl_package_format TGZ)
 
-# Where each kind of file lies in the package. LINK is what -l finds of a shared library: a symbolic
-# link, or an import library on a system that names one as CARGO_LINK. build.rs matches SHARED.
+# Where each kind of file lies, with bin and lib for the folders that GNUInstallDirs names. LINK is what -l
+# finds of a shared library: a symbolic link, or an import library on a system that names one as CARGO_LINK.
 set(_clgl_file_SHARED lib/lib<name>.so.0)
 set(_clgl_file_LINK lib/lib<name>.so)
 set(_clgl_file_STATIC lib/lib<name>.a)

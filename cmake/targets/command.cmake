@@ -1,1 +1,1 @@
-_clgl_import(clgl EXECUTABLE FILE clgl)
+_clgl_import(clgl EXECUTABLE FILE clgl LOADS_LAYER)

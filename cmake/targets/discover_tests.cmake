@@ -28,6 +28,9 @@ function(clgl_discover_tests target)
         list(JOIN kernels ":" kernels)
     endif()
 
+    # In a build from source, only what a target depends on gets built.
+    add_dependencies(${target} CLGLHelpers::clgl)
+
     # The cases are listed when CTest starts, so they always match the program as it was built.
     set(program "$<TARGET_FILE:${target}>")
     set(command "$<TARGET_FILE:CLGLHelpers::clgl>")

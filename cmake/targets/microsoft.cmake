@@ -2,7 +2,7 @@
 
 # The package's C++ may be MinGW's, so the user's compiler builds the environment.
 set(_clgl_headless CLGLHelpers::headless)
-if(EXISTS "${_clgl_prefix}/lib/clgl_headless.lib")
+if(EXISTS "${_clgl_lib}/clgl_headless.lib")
     set(_clgl_headless CLGLHelpers::headless_static)
 endif()
 foreach(_clgl_api IN ITEMS gl gles)
@@ -11,7 +11,7 @@ endforeach()
 
 # Gives CLGLHelpers::<name> an import library in Microsoft's format, if the package has MinGW's.
 function(_clgl_convert_import_library name file)
-    set(theirs "${_clgl_prefix}/lib/lib${file}.dll.a")
+    set(theirs "${_clgl_lib}/lib${file}.dll.a")
     set(ours "${CMAKE_BINARY_DIR}/clgl_imports/${file}")
     if(NOT EXISTS "${theirs}")
         return()

@@ -16,7 +16,7 @@ if(CLGL_UTEST_GL_LIBRARY AND CLGL_UTEST_EGL_LIBRARY)
     string(REPLACE "<libraries>" "${CLGL_UTEST_GL_LIBRARY},${CLGL_UTEST_EGL_LIBRARY}" _clgl_utest_gl
         "${_clgl_link_if_called}")
 endif()
-_clgl_import(_utest_core SHARED FILE clgl_utest)
+_clgl_import(_utest_core SHARED FILE clgl_utest LOADS_LAYER)
 _clgl_import(utest STATIC FILE clgl_utest_cxx INCLUDE clgl-utest
     LINK CLGLHelpers::_utest_core "${_clgl_opencl}" ${_clgl_utest_gl})
 

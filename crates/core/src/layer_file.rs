@@ -20,16 +20,7 @@ pub fn find(named: Option<&Path>, own_file: &Path) -> Result<PathBuf> {
             let found = named.metadata().and_then(|_| absolute(&named));
             return found.map_err(|cause| Error::unavailable(missing(cause)));
         }
-        None => {
-            let library_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-            let system =
-                env::split_paths(&library_path).chain(["/usr/local/lib".into(), "/usr/lib".into()]);
-            let own = [
-                own_file.ancestors().nth(2).map(|up| up.join("lib")),
-                own_file.parent().map(Into::into),
-            ];
-            own.into_iter().flatten().chain(system.filter(|folder| folder.is_absolute())).collect()
-        }
+        None => installed_with(own_file).into_iter().chain(system_folders()).collect(),
     };
     let found = folders.iter().map(|folder| folder.join(&file)).find(|path| path.is_file());
     found.and_then(|path| absolute(path).ok()).ok_or_else(|| {
@@ -41,6 +32,32 @@ pub fn find(named: Option<&Path>, own_file: &Path) -> Result<PathBuf> {
             searched.join(", ")
         ))
     })
+}
+
+/// The folder of `own_file`, then that of the libraries. Where those are not in `../lib`, CMake puts
+/// the command into `clgl-helpers` among them, and a link to it into `bin`.
+fn installed_with(own_file: &Path) -> Vec<PathBuf> {
+    let Some(own) = own_file.parent() else { return Vec::new() };
+    let libraries = own.parent().map(|above| match own.ends_with("clgl-helpers") {
+        true => above.to_owned(),
+        false => above.join("lib"),
+    });
+    [own.to_owned()].into_iter().chain(libraries.filter(|folder| folder != own)).collect()
+}
+
+/// `LD_LIBRARY_PATH`, then where distributions put libraries. The folder for this processor comes
+/// before `/usr/lib`, which may be for 32 bits.
+fn system_folders() -> Vec<PathBuf> {
+    let multiarch = match consts::ARCH {
+        "arm" => "/usr/lib/arm-linux-gnueabihf".to_owned(),
+        "x86" => "/usr/lib/i386-linux-gnu".to_owned(),
+        processor => format!("/usr/lib/{processor}-linux-gnu"),
+    };
+    let lib64 = (usize::BITS == 64).then_some("/usr/lib64");
+    let standard = ["/usr/local/lib", &multiarch].into_iter().chain(lib64).chain(["/usr/lib"]);
+    let library_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let folders = env::split_paths(&library_path).chain(standard.map(PathBuf::from));
+    folders.filter(|folder| folder.is_absolute()).collect()
 }
 
 /// The value of [`VARIABLE`] with `layer` added to the user's own layers, in place of another copy.
