@@ -12,7 +12,7 @@ impl Report {
         {
             baseline.compare(self);
         }
-        self.findings = findings::group(&self.cases);
+        self.findings = findings::group(&mut self.cases);
         let totals = self.totals();
         if totals.passed + totals.failed == 0 && !allow_empty && self.error.is_none() {
             self.fail_as_empty(match totals.skipped {

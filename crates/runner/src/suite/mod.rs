@@ -43,7 +43,7 @@ pub struct Verdict {
     /// Whether the process is unfit for another case.
     pub restart: bool,
     /// What groups it with other cases into a finding.
-    pub diagnosis: Diagnosis,
+    pub diagnosis: Box<Diagnosis>,
 }
 
 impl Verdict {
@@ -55,7 +55,7 @@ impl Verdict {
 
     fn into_case(self, name: &str) -> Case {
         let Self { outcome, message, pictures, diagnosis, .. } = self;
-        Case { message, pictures, diagnosis, ..Case::new(name, outcome) }
+        Case { message, pictures, diagnosis: *diagnosis, ..Case::new(name, outcome) }
     }
 }
 
