@@ -24,7 +24,7 @@
 // Desktop OpenGL 3.2 or later, core profile.
 #define CLGL_PROFILE_CORE 3
 
-// A GL context on EGL.
+// A GL context that needs no display.
 typedef struct clgl_headless clgl_headless;
 
 // A built kernel, with a queue of its own.

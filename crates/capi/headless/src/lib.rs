@@ -22,7 +22,7 @@ pub const CLGL_PROFILE_COMPATIBILITY: c_int = 2;
 /// Desktop OpenGL 3.2 or later, core profile.
 pub const CLGL_PROFILE_CORE: c_int = 3;
 
-/// A GL context on EGL.
+/// A GL context that needs no display.
 pub struct clgl_headless(Context);
 
 /// Makes a context of a `CLGL_PROFILE_`, with an RGBA8 default framebuffer, current on this thread.

@@ -13,7 +13,7 @@ use opencl_sys::*;
 
 use crate::{files, session};
 
-/// How a source file becomes a program. The values are those of `src/cxx/utest/abi.hpp`.
+/// How a source file becomes a program. The values are those of `cxx/abi.hpp`.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(C)]
 #[expect(dead_code, reason = "C++ makes the values")]

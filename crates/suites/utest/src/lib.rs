@@ -1,4 +1,4 @@
-//! The logic behind `utest_helper.hpp`. Its only caller is `src/cxx/utest`, which owns the
+//! The logic behind `utest_helper.hpp`. Its only caller is this crate's `cxx`, which owns the
 //! per-thread variables and turns errors into exceptions.
 
 mod bmp;

@@ -17,7 +17,7 @@ const HELP: &str = "Usage: PROGRAM [OPTIONS] [NAME]...
   -b, --benchmarks   run the benchmarks
   -l, --list         list the tests without a known issue; -la every one, -li those with an issue";
 
-/// A registered test, as in `src/cxx/utest/abi.hpp`.
+/// A registered test, as in `cxx/abi.hpp`.
 #[repr(C)]
 struct Entry {
     name: *const c_char,
@@ -25,7 +25,7 @@ struct Entry {
     has_issue: bool,
 }
 
-/// The counts of a run, as in `src/cxx/utest/abi.hpp`.
+/// The counts of a run, as in `cxx/abi.hpp`.
 #[repr(C)]
 struct Counts {
     passed: usize,
