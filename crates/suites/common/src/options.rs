@@ -6,9 +6,9 @@ use clap::{Args, Command, FromArgMatches};
 use clgl_core::{log, settings};
 use clgl_runner::Options;
 
-/// The options of the first release. A program's own parser never saw these, and may have given the
-/// names of the others a meaning of its own.
-const FIRST_RELEASE: [&str; 8] = [
+/// The options that a program's own parser never sees. It may give the names of the others a
+/// meaning of its own.
+const RESERVED: [&str; 8] = [
     "jobs",
     "test_timeout",
     "in_process",
@@ -32,17 +32,17 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// Takes the options of the first release out of the arguments.
+    /// Takes the reserved options out of the arguments.
     pub fn new(arguments: Vec<OsString>) -> Self {
         let mut line = Self { taken: Vec::new(), words: arguments };
-        line.take(|name| FIRST_RELEASE.contains(&name));
+        line.take(|name| RESERVED.contains(&name));
         line
     }
 
     /// Takes the remaining options, and says whether there were any.
     pub fn take_rest(&mut self) -> bool {
         let before = self.taken.len();
-        self.take(|name| !FIRST_RELEASE.contains(&name));
+        self.take(|name| !RESERVED.contains(&name));
         self.taken.len() > before
     }
 
