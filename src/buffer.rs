@@ -1,10 +1,10 @@
 //! Buffer objects that delete themselves.
 
+use bytemuck::Pod;
 use clgl_core::sys::gl::{Kind, Owned, Setting, State};
 use clgl_core::transfer::{self, Object};
 use gl::types::{GLbitfield, GLenum, GLuint};
 
-use crate::format::Channel;
 use crate::{Context, Error, Format, Result};
 
 /// How a buffer gets its data store.
@@ -36,13 +36,13 @@ pub struct Buffer {
 impl Buffer {
     /// A buffer that holds `values`.
     #[track_caller]
-    pub fn new<T: Channel>(context: &Context, values: &[T]) -> Result<Self> {
+    pub fn new<T: Pod>(context: &Context, values: &[T]) -> Result<Self> {
         Self::with_storage(context, values, BufferStorage::Mutable(gl::DYNAMIC_DRAW))
     }
 
-    /// The same with another kind of storage. It can be read and written whatever its flags.
+    /// A buffer that holds `values` in that kind of storage. It can be read and written whatever its flags.
     #[track_caller]
-    pub fn with_storage<T: Channel>(
+    pub fn with_storage<T: Pod>(
         context: &Context,
         values: &[T],
         storage: BufferStorage,
@@ -72,13 +72,13 @@ impl Buffer {
 
     /// What it holds now.
     #[track_caller]
-    pub fn read<T: Channel>(&self) -> Result<Vec<T>> {
+    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
         self.context.run("Buffer::read", |gl| {
-            if !self.bytes.is_multiple_of(size_of::<T>()) {
+            if size_of::<T>() == 0 || !self.bytes.is_multiple_of(size_of::<T>()) {
                 return Err(Error::invalid(format!(
-                    "{} bytes are no whole number of {:?}",
+                    "{} bytes are no whole number of {}",
                     self.bytes,
-                    T::ELEMENT
+                    std::any::type_name::<T>()
                 )));
             }
             let mut values = vec![T::zeroed(); self.bytes / size_of::<T>()];
@@ -90,7 +90,7 @@ impl Buffer {
 
     /// Overwrites its start with `values`.
     #[track_caller]
-    pub fn write<T: Channel>(&self, values: &[T]) -> Result<()> {
+    pub fn write<T: Pod>(&self, values: &[T]) -> Result<()> {
         self.context.run("Buffer::write", |gl| {
             let _bound = transfer::bind(gl, Object::Buffer(self.name()))?;
             gl.write_buffer(gl::ARRAY_BUFFER, 0, bytemuck::cast_slice(values))

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use clgl_core::sys::gl::Sync;
 
+use crate::opencl::{self, Event};
 use crate::{Context, Result};
 
 /// A fence after the GL commands so far, flushed, and deleted on drop. From GL 3.2 and GLES 3.
@@ -35,6 +36,14 @@ impl Fence {
     #[track_caller]
     pub fn is_signalled(&self) -> Result<bool> {
         self.context.run("Fence::is_signalled", |_| self.sync.is_signalled())
+    }
+
+    /// An event that completes with it, for an acquire to wait for. `context` shares with the
+    /// fence's own, on a device with `cl_khr_gl_event`.
+    #[track_caller]
+    pub fn event(&self, context: &opencl::Context) -> Result<Event> {
+        // SAFETY: the fence is valid.
+        unsafe { Event::from_gl(context, self.raw()) }
     }
 
     /// The `GLsync`, still owned by `self`.

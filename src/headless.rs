@@ -12,7 +12,7 @@ use clgl_core::sys::window;
 
 use crate::{Error, Result, opencl};
 
-pub use clgl_core::sys::window::{Profile, WindowSystem};
+pub use clgl_core::sys::window::{Place, Profile, WindowSystem};
 
 thread_local! {
     /// The contexts that were made here, so that `Context::current` can keep one of them alive.
@@ -43,7 +43,7 @@ impl Context {
         Self::with_size(profile, 256, 256)
     }
 
-    /// The same with another size, on the first of [`WindowSystem::ALL`] that has it. EGL tries the
+    /// A new context with a default framebuffer of that size, on the first of [`WindowSystem::ALL`] that has it. EGL tries the
     /// display if there is one, then each device, then Mesa's surfaceless platform. The error says
     /// what each of them answered.
     #[track_caller]
@@ -51,10 +51,19 @@ impl Context {
         Self::on(WindowSystem::ALL, profile, [width.into(), height.into()])
     }
 
-    /// As [`new`](Self::new), on one window system.
+    /// A new context on one window system, current on this thread.
     #[track_caller]
     pub fn with_window_system(system: WindowSystem, profile: Profile) -> Result<Self> {
         Self::on(&[system], profile, [256, 256])
+    }
+
+    /// A new context at one of [`Place::all`], such as on the second of two GPUs.
+    #[track_caller]
+    pub fn at(place: &Place, profile: Profile) -> Result<Self> {
+        let caller = Location::caller();
+        Self::owning(
+            window::Context::at(place, profile, [256, 256]).map_err(|error| error.at(caller))?,
+        )
     }
 
     #[track_caller]
@@ -69,7 +78,7 @@ impl Context {
     }
 
     #[track_caller]
-    fn native(&self) -> Result<&Rc<window::Context>> {
+    pub(crate) fn native(&self) -> Result<&Rc<window::Context>> {
         let unknown = Error::unavailable("the GL context is of no window system that we know");
         self.native.as_ref().ok_or(unknown)
     }
@@ -77,6 +86,7 @@ impl Context {
     #[track_caller]
     fn owning(native: window::Context) -> Result<Self> {
         let native = Rc::new(native);
+        opencl::end_leases();
         MADE.with_borrow_mut(|made| {
             made.retain(|context| context.strong_count() > 0);
             made.push(Rc::downgrade(&native));
@@ -84,16 +94,34 @@ impl Context {
         Ok(Self { native: Some(native), gl: Gl::current()? })
     }
 
-    /// The context that is current on this thread. If the host program made it, the host keeps it
-    /// and its display alive while the result is used.
+    /// The context that is current on this thread, if this crate made it. For one that the host
+    /// program made, see [`borrow_current`](Self::borrow_current).
     #[track_caller]
     pub fn current() -> Result<Self> {
-        let native = window::Context::current().map(|current| {
-            let is_it = |ours: &Rc<window::Context>| ours.handles() == current.handles();
-            let ours = MADE.with_borrow(|made| made.iter().filter_map(Weak::upgrade).find(is_it));
-            ours.unwrap_or_else(|| Rc::new(current))
-        });
+        let gl = Gl::current()?;
+        match window::Context::current().and_then(|current| Self::made_here(&current)) {
+            Some(native) => Ok(Self { gl, native: Some(native) }),
+            None => Err(Error::invalid(
+                "the current GL context is the host program's: use Context::borrow_current",
+            )),
+        }
+    }
+
+    /// The context that is current on this thread, whoever made it.
+    ///
+    /// # Safety
+    /// If the host program made it, the host keeps it and its display alive while the result, or
+    /// any GL or OpenCL object that is made from it, lasts.
+    #[track_caller]
+    pub unsafe fn borrow_current() -> Result<Self> {
+        let native = window::Context::current()
+            .map(|current| Self::made_here(&current).unwrap_or_else(|| Rc::new(current)));
         Ok(Self { gl: Gl::current()?, native })
+    }
+
+    fn made_here(current: &window::Context) -> Option<Rc<window::Context>> {
+        let is_it = |ours: &Rc<window::Context>| ours.handles() == current.handles();
+        MADE.with_borrow(|made| made.iter().filter_map(Weak::upgrade).find(is_it))
     }
 
     /// Makes it current on this thread, for GL calls of your own.

@@ -1,4 +1,4 @@
-//! Turns the Khronos registry into a table from each GL enum to its name.
+//! Turns the Khronos registry into the names of GL's enums, and the window systems' constants.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,7 +7,37 @@ use std::path::Path;
 /// Below this, values are reused for unrelated things (`GL_ONE`, `GL_LINES`, `GL_TRUE`).
 const FIRST_UNIQUE_VALUE: u32 = 0x100;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let folder = std::env::var("OUT_DIR")?;
+    std::fs::write(Path::new(&folder).join("gl_names.rs"), gl_names()?)?;
+    std::fs::write(Path::new(&folder).join("window_constants.rs"), window_constants()?)?;
+    println!("cargo::rerun-if-changed=build.rs");
+    Ok(())
+}
+
+/// Every constant of EGL, GLX and WGL that is a plain `int`.
+fn window_constants() -> Result<String> {
+    let mut constants = BTreeMap::new();
+    for xml in [khronos_api::EGL_XML, khronos_api::GLX_XML, khronos_api::WGL_XML] {
+        let registry = roxmltree::Document::parse(std::str::from_utf8(xml)?)?;
+        for entry in registry.descendants().filter(|node| node.has_tag_name("enum")) {
+            let value = entry.attribute("value").and_then(|text| match text.strip_prefix("0x") {
+                Some(hex) => i32::from_str_radix(hex, 16).ok(),
+                None => text.parse().ok(),
+            });
+            constants.extend(entry.attribute("name").map(str::to_owned).zip(value));
+        }
+    }
+    Ok(constants
+        .iter()
+        .map(|(name, value)| format!("pub const {name}: i32 = {value};\n"))
+        .collect())
+}
+
+/// A table from each GL enum to its name.
+fn gl_names() -> Result<String> {
     let registry = roxmltree::Document::parse(std::str::from_utf8(khronos_api::GL_XML)?)?;
     let root = registry.root_element();
     let vendors: Vec<&str> = (root.descendants().filter(|node| node.has_tag_name("extension")))
@@ -44,9 +74,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         write!(index, "({value},{}),", text.len())?;
         write!(text, "{name}\0")?;
     }
-    let table =
-        format!("static TEXT: &str = {text:?};\nstatic INDEX: &[(u32, u32)] = &[{index}];\n");
-    std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("gl_names.rs"), table)?;
-    println!("cargo::rerun-if-changed=build.rs");
-    Ok(())
+    Ok(format!("static TEXT: &str = {text:?};\nstatic INDEX: &[(u32, u32)] = &[{index}];\n"))
 }

@@ -9,17 +9,20 @@ use clgl_core::sys::window;
 use opencl_sys::*;
 
 use super::Device;
+use super::call::{call, make};
+use super::handle::{Handle, Kind};
 use crate::{Error, Result};
 
-/// An OpenCL context on one device, released on drop.
+/// An OpenCL context on one device, released on drop. [`share_with`](crate::Context::share_with)
+/// makes one that shares; it and all that is made from it keep the GL context alive.
 #[derive(Debug)]
-pub struct Context(cl_context, Option<Rc<window::Context>>);
+pub struct Context(pub(super) Handle);
 
 impl Context {
     /// A context that shares nothing.
     #[track_caller]
     pub fn new(device: Device) -> Result<Self> {
-        Ok(Self(Self::create(device, &[])?, None))
+        Self::create(device, &[]).map(Self)
     }
 
     /// A context that shares objects with `gl`. A driver may follow its handles, so it is kept alive.
@@ -27,18 +30,20 @@ impl Context {
     pub(crate) fn sharing(device: Device, gl: &Rc<window::Context>) -> Result<Self> {
         let (system, display, context) = gl.handles().parts();
         let handles = [system.display_property(), display as _, CL_GL_CONTEXT_KHR, context as _];
-        Ok(Self(Self::create(device, &handles)?, Some(Rc::clone(gl))))
+        Ok(Self(Self::create(device, &handles)?.keeping(gl)))
     }
 
     #[track_caller]
-    fn create(device: Device, handles: &[cl_context_properties]) -> Result<cl_context> {
+    fn create(device: Device, handles: &[cl_context_properties]) -> Result<Handle> {
         let platform = [CL_CONTEXT_PLATFORM, device.platform()?.raw() as _];
         let properties = [&platform, handles, &[0]].concat();
-        let create = api::clCreateContext()?;
-        // SAFETY: the list ends in 0, and the device and the handles are valid.
-        api::create("clCreateContext", |status| unsafe {
-            create(properties.as_ptr(), 1, &device.raw(), None, null_mut(), status)
-        })
+        // SAFETY: the list ends in 0, and its handles are valid. The caller keeps the GL context.
+        unsafe {
+            let (list, device) = (properties.as_ptr(), device.raw());
+            let raw =
+                make!(clCreateContext(list, 1, &device, None, null_mut()), "{properties:x?}")?;
+            Ok(Handle::new(&Kind::CONTEXT, raw))
+        }
     }
 
     /// An array property, such as `CL_CONTEXT_PROPERTIES` as `isize`.
@@ -54,8 +59,8 @@ impl Context {
     #[track_caller]
     pub fn devices(&self) -> Result<Vec<Device>> {
         let addresses = self.values::<usize>(CL_CONTEXT_DEVICES)?;
-        if addresses.is_empty() {
-            return Err(Error::unavailable("the context lists no device"));
+        if addresses.is_empty() || addresses.contains(&0) {
+            return Err(Error::bad_answer("clGetContextInfo", "no device"));
         }
         // SAFETY: the driver has just listed them.
         let device = |at| unsafe { Device::from_raw(std::ptr::with_exposed_provenance_mut(at)) };
@@ -77,7 +82,9 @@ impl Context {
             unsafe {
                 let status =
                     get(self.raw(), flags, kind, (room / pair) as _, to.cast(), &mut count);
-                size.as_mut().into_iter().for_each(|size| *size = count as usize * pair);
+                size.as_mut()
+                    .into_iter()
+                    .for_each(|size| *size = pair.saturating_mul(count as usize));
                 status
             }
         })?;
@@ -87,34 +94,39 @@ impl Context {
     /// Takes over one reference to a context from C.
     ///
     /// # Safety
-    /// `raw` is a valid context, and a GL context that it shares with outlasts it.
+    /// `raw` is a valid context, and a GL context that it shares with outlasts all that is made from it.
     pub unsafe fn from_raw(raw: cl_context) -> Self {
-        Self(raw, None)
+        // SAFETY: the caller's promise.
+        Self(unsafe { Handle::new(&Kind::CONTEXT, raw) })
+    }
+
+    /// Takes a reference of its own to a context from C.
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    #[track_caller]
+    pub unsafe fn retain_raw(raw: cl_context) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(clRetainContext(raw), "{raw:p}").map(|()| Self::from_raw(raw)) }
     }
 
     /// Borrows a handle from C.
     ///
     /// # Safety
-    /// `raw` is a valid context for as long as the result is used.
+    /// `raw` is a valid context while the result is used, and a GL context that it shares with
+    /// outlasts all that is made from the result.
     pub unsafe fn borrow_raw(raw: cl_context) -> ManuallyDrop<Self> {
-        ManuallyDrop::new(Self(raw, None))
+        // SAFETY: the caller's promise, and the reference is never released.
+        ManuallyDrop::new(unsafe { Self::from_raw(raw) })
     }
 
     /// The `cl_context`, still owned by `self`.
     pub fn raw(&self) -> cl_context {
-        self.0
+        self.0.raw
     }
 
     /// The `cl_context`, for the caller to release. The caller keeps a GL context that it shares with.
-    pub fn into_raw(mut self) -> cl_context {
-        self.1 = None;
-        ManuallyDrop::new(self).0
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        // SAFETY: `self` holds one reference to the context.
-        let _ = api::clReleaseContext().map(|release| unsafe { release(self.0) });
+    pub fn into_raw(self) -> cl_context {
+        self.0.into_raw()
     }
 }

@@ -1,27 +1,39 @@
 //! Kernels, with arguments checked against their declarations.
 
-use std::ffi::CString;
+use std::cell::OnceCell;
+use std::ffi::{CString, c_void};
 
-use clgl_core::sys::cl::api;
 use opencl_sys::*;
 
-use super::{Context, Memory, Program, check};
+use super::call::{call, make};
+use super::context::Context;
+use super::handle::{Handle, Kind};
+use super::memory::Memory;
+use super::parameter::{self, Parameter, Takes};
+use super::program::Program;
+use super::sampler::Sampler;
 use crate::{Error, Result};
 
 /// What a kernel is given for one parameter.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Value<'a> {
     /// A buffer or an image.
     Memory(&'a Memory),
-    /// A scalar or a vector.
+    /// A scalar, a vector or a structure.
     Bytes(&'a [u8]),
+    /// A sampler.
+    Sampler(&'a Sampler),
+    /// This many bytes of local memory for each work-group.
+    Local(usize),
 }
 
-/// A built kernel.
+/// A built kernel, released on drop.
 #[derive(Debug)]
 pub struct Kernel {
-    raw: cl_kernel,
+    handle: Handle,
     name: String,
+    parameters: OnceCell<Vec<Parameter>>,
 }
 
 impl Kernel {
@@ -42,87 +54,74 @@ impl Kernel {
         let Ok(c_name) = CString::new(name) else {
             return Err(Error::invalid("the kernel's name contains a NUL"));
         };
-        let create = api::clCreateKernel()?;
         // SAFETY: the program is valid, and the name ends in a NUL. The kernel keeps the program.
-        let make = |status| unsafe { create(program.raw(), c_name.as_ptr(), status) };
-        match api::create("clCreateKernel", make) {
-            Ok(raw) => Ok(Self { raw, name: name.into() }),
-            Err(error) => {
-                Err(Error::new(error.kind(), format!("kernel {name}: {}", error.message())))
-            }
-        }
+        let handle = unsafe {
+            let raw = make!(clCreateKernel(program.raw(), c_name.as_ptr()), "{c_name:?}");
+            let raw = raw.map_err(|error| error.about(format_args!("kernel {name}")))?;
+            program.0.child(&Kind::KERNEL, raw)
+        };
+        Ok(Self { handle, name: name.into(), parameters: OnceCell::new() })
     }
 
     /// The `cl_kernel`, still owned by `self`.
     pub fn raw(&self) -> cl_kernel {
-        self.raw
+        self.handle.raw
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
     }
 
     /// Sets every argument, so that none is left from an object that has since been released.
     #[track_caller]
     pub(super) fn set_all(&self, values: &[Value<'_>]) -> Result<()> {
-        let (get, name) = (api::clGetKernelInfo()?, &self.name);
-        // SAFETY: the kernel is valid, and `query_value` passes room for `n` bytes.
-        let count: cl_uint = api::query_value("clGetKernelInfo", |n, value, size| unsafe {
-            get(self.raw, CL_KERNEL_NUM_ARGS, n, value, size)
-        })?;
-        if count as usize != values.len() {
+        if self.parameters.get().is_none() {
+            // SAFETY: the kernel is valid.
+            let _ = self.parameters.set(unsafe { parameter::all(self.raw()) }?);
+        }
+        let (parameters, name) = (self.parameters.get().map_or(&[][..], |all| all), &self.name);
+        if parameters.len() != values.len() {
+            let (wanted, given) = (parameters.len(), values.len());
             return Err(Error::invalid(format!(
-                "kernel {name} takes {count} arguments, not {}",
-                values.len()
+                "kernel {name} takes {wanted} arguments, not {given}"
             )));
         }
-        for (index, &value) in (0..).zip(values) {
-            if let Err(error) = self.set(index, value) {
-                let message = format!("argument {index} of kernel {name}: {}", error.message());
-                return Err(Error::new(error.kind(), message));
-            }
+        for (index, (parameter, &value)) in (0..).zip(parameters.iter().zip(values)) {
+            self.set(index, parameter, value)
+                .map_err(|error| error.about(format_args!("argument {index} of kernel {name}")))?;
         }
         Ok(())
     }
 
-    fn set(&self, index: cl_uint, value: Value<'_>) -> Result<()> {
-        let get = api::clGetKernelArgInfo()?;
-        let get = |property| {
-            // SAFETY: the kernel is valid, and the queries pass room for `n` bytes.
-            move |n, value, size| unsafe { get(self.raw, index, property, n, value, size) }
-        };
-        let declared = api::query_text("clGetKernelArgInfo", get(CL_KERNEL_ARG_TYPE_NAME))?;
-        let space: cl_uint =
-            api::query_value("clGetKernelArgInfo", get(CL_KERNEL_ARG_ADDRESS_QUALIFIER))?;
-        let wanted = match space {
-            _ if declared.starts_with("image") && declared.ends_with("_t") => "an image",
-            CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT => "a buffer",
-            CL_KERNEL_ARG_ADDRESS_PRIVATE if !matches!(&*declared, "sampler_t" | "queue_t") => {
-                "a number"
+    #[track_caller]
+    fn set(&self, index: cl_uint, parameter: &Parameter, value: Value<'_>) -> Result<()> {
+        let mut handle = std::ptr::null_mut();
+        let (given, size) = match value {
+            Value::Bytes(bytes) => (Takes::Number, bytes.len()),
+            Value::Local(bytes) => (Takes::Local, bytes),
+            Value::Sampler(sampler) => {
+                handle = sampler.raw();
+                (Takes::Sampler, size_of::<cl_sampler>())
             }
-            _ => {
-                return Err(Error::invalid(format!(
-                    "declare a {declared} like this inside the kernel"
-                )));
-            }
-        };
-        let handle;
-        let (given, bytes) = match value {
-            Value::Bytes(bytes) => ("a number", bytes),
             Value::Memory(memory) => {
-                handle = memory.raw().expose_provenance().to_ne_bytes();
-                (if memory.shape()?.is_some() { "an image" } else { "a buffer" }, &handle[..])
+                handle = memory.raw();
+                let is_buffer = memory.kind()? == CL_MEM_OBJECT_BUFFER;
+                (if is_buffer { Takes::Buffer } else { Takes::Image }, size_of::<cl_mem>())
             }
         };
-        if given != wanted {
-            return Err(Error::invalid(format!("{declared} takes {wanted}, not {given}")));
+        let Parameter { declared, takes } = parameter;
+        if given != *takes {
+            return Err(Error::invalid(format!("{declared} takes {takes}, not {given}")));
         }
-        // SAFETY: the bytes are readable, and are a valid handle wherever the driver takes them for one.
-        check("clSetKernelArg", unsafe {
-            api::clSetKernelArg()?(self.raw, index, bytes.len(), bytes.as_ptr().cast())
-        })
-    }
-}
-
-impl Drop for Kernel {
-    fn drop(&mut self) {
-        // SAFETY: `self` holds one reference to the kernel.
-        let _ = api::clReleaseKernel().map(|release| unsafe { release(self.raw) });
+        let from: *const c_void = match value {
+            Value::Bytes(bytes) => bytes.as_ptr().cast(),
+            Value::Local(_) => std::ptr::null(),
+            _ => (&raw const handle).cast(),
+        };
+        // SAFETY: `from` has `size` bytes, or is null for local memory. Where the driver takes
+        // them for a handle, they are a valid one of that kind.
+        unsafe {
+            call!(clSetKernelArg(self.raw(), index, size, from), "{index}, {declared}: {value:x?}")
+        }
     }
 }

@@ -1,35 +1,15 @@
-//! Buffers and images, our own or shared with GL.
+//! Buffers and images.
 
-use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 
-use clgl_core::sys::cl::api;
-use clgl_core::transfer::Object;
-use gl::types::{GLenum, GLint, GLuint};
+use clgl_core::format::volume;
+use clgl_core::sys::cl::{api, name};
 use opencl_sys::*;
 
-use super::{Context, Platform};
-use crate::{Error, Format, Result};
-
-type FromName = unsafe extern "system" fn(cl_context, cl_mem_flags, GLuint, *mut cl_int) -> cl_mem;
-type FromTexture = unsafe extern "system" fn(
-    cl_context,
-    cl_mem_flags,
-    GLenum,
-    GLint,
-    GLuint,
-    *mut cl_int,
-) -> cl_mem;
-
-/// A function of `cl_khr_gl_sharing`.
-///
-/// # Safety
-/// `F` is the type that the extension gives the function `name`.
-#[track_caller]
-pub(super) unsafe fn sharing_function<F: Copy>(platform: Platform, name: &CStr) -> Result<F> {
-    // SAFETY: the caller vouches for the type, which is a pointer like the address.
-    Ok(unsafe { std::mem::transmute_copy(&platform.function(name)?) })
-}
+use super::call::{access, call, make, value};
+use super::context::Context;
+use super::handle::{Handle, Kind};
+use crate::{Error, Format, Layout, Result};
 
 /// An image's format and extent, as OpenCL sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +20,58 @@ pub struct ImageShape {
     pub size: [usize; 3],
 }
 
+impl ImageShape {
+    /// How its texels lie in host memory; `None` for a format that GL does not have.
+    pub fn layout(&self) -> Option<Layout> {
+        Format::ALL.iter().find(|format| format.cl == Some(self.format)).map(|format| format.layout)
+    }
+}
+
+/// The properties that hold the sides of an image of type `kind`.
+fn sides(kind: cl_mem_object_type) -> Option<&'static [cl_image_info]> {
+    Some(match kind {
+        CL_MEM_OBJECT_IMAGE1D | CL_MEM_OBJECT_IMAGE1D_BUFFER => &[CL_IMAGE_WIDTH],
+        CL_MEM_OBJECT_IMAGE1D_ARRAY => &[CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE],
+        CL_MEM_OBJECT_IMAGE2D => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT],
+        CL_MEM_OBJECT_IMAGE2D_ARRAY => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_ARRAY_SIZE],
+        CL_MEM_OBJECT_IMAGE3D => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH],
+        _ => return None,
+    })
+}
+
+/// The description of an image. A field that its type does not use is 0, since some drivers read it.
+#[track_caller]
+fn describe(kind: cl_mem_object_type, size: [usize; 3], buffer: cl_mem) -> Result<cl_image_desc> {
+    let Some(used) = sides(kind) else {
+        return Err(Error::invalid(format!("{} is no type of image", name(kind))));
+    };
+    if size.contains(&0) || size[used.len()..].iter().any(|&side| side != 1) {
+        let (kind, count) = (name(kind), used.len());
+        return Err(Error::invalid(format!(
+            "a {kind} has {count} sides above 0 and the rest 1, but the size is {size:?}"
+        )));
+    }
+    let side = |property| used.iter().position(|&it| it == property).map_or(0, |axis| size[axis]);
+    Ok(cl_image_desc {
+        image_type: kind,
+        image_width: side(CL_IMAGE_WIDTH),
+        image_height: side(CL_IMAGE_HEIGHT),
+        image_depth: side(CL_IMAGE_DEPTH),
+        image_array_size: side(CL_IMAGE_ARRAY_SIZE),
+        image_row_pitch: 0,
+        image_slice_pitch: 0,
+        num_mip_levels: 0,
+        num_samples: 0,
+        buffer,
+    })
+}
+
 /// A buffer or an image, released on drop. Of its `flags`, only the three for access count.
-#[derive(Debug)]
-pub struct Memory(cl_mem);
+pub struct Memory {
+    pub(super) handle: Handle,
+    /// Whether it is acquired and released as an EGL image.
+    pub(super) is_egl: bool,
+}
 
 // SAFETY: every OpenCL call on a memory object is thread-safe.
 unsafe impl Send for Memory {}
@@ -50,14 +79,26 @@ unsafe impl Send for Memory {}
 unsafe impl Sync for Memory {}
 
 impl Memory {
+    /// # Safety
+    /// `raw` is one reference to a memory object that was made from `parent`.
+    pub(super) unsafe fn made_from(parent: &Handle, raw: cl_mem) -> Self {
+        // SAFETY: the caller's promise.
+        Self { handle: unsafe { parent.child(&Kind::MEMORY, raw) }, is_egl: false }
+    }
+
     /// A buffer that holds `data`.
     #[track_caller]
     pub fn buffer(context: &Context, flags: cl_mem_flags, data: &[u8]) -> Result<Self> {
-        let (create, from) = (api::clCreateBuffer()?, data.as_ptr().cast_mut().cast());
-        let flags = access_only(flags) | CL_MEM_COPY_HOST_PTR;
+        let (flags, size, from) = (access_only(flags), data.len(), data.as_ptr().cast_mut().cast());
         // SAFETY: the context is valid, and `data` is only read, during the call.
-        let make = |status| unsafe { create(context.raw(), flags, data.len(), from, status) };
-        api::create("clCreateBuffer", make).map(Self)
+        unsafe {
+            let raw = make!(
+                clCreateBuffer(context.raw(), flags | CL_MEM_COPY_HOST_PTR, size, from),
+                "{}, {size} bytes",
+                access(flags)
+            )?;
+            Ok(Self::made_from(&context.0, raw))
+        }
     }
 
     /// An image of type `kind` that holds `data`, which has no padding.
@@ -69,167 +110,140 @@ impl Memory {
         shape: ImageShape,
         data: &[u8],
     ) -> Result<Self> {
-        let known = Format::ALL.iter().find(|format| format.cl == Some(shape.format));
-        if known.map(|format| format.layout.image_bytes(shape.size)).transpose()?
+        let description = describe(kind, shape.size, null_mut())?;
+        if shape.layout().map(|layout| layout.image_bytes(shape.size)).transpose()?
             != Some(data.len())
         {
             return Err(Error::invalid(format!("{} bytes do not fill the image", data.len())));
         }
         if kind == CL_MEM_OBJECT_IMAGE1D_BUFFER {
-            return Self::buffer(context, flags, data)?.as_image(
-                context,
-                shape.format,
-                shape.size[0],
-            );
+            let buffer = Self::buffer(context, flags, data)?;
+            return buffer.as_image(context, shape.format, shape.size[0]);
         }
-        let flags = access_only(flags) | CL_MEM_COPY_HOST_PTR;
-        // SAFETY: `data` fills the image, and is only read.
-        unsafe {
-            Self::create_image(context, flags, kind, shape, data.as_ptr().cast_mut(), null_mut())
-        }
+        // SAFETY: `data` fills the image that is described.
+        unsafe { Self::create_image(context, access_only(flags), shape, description, Some(data)) }
     }
 
     /// A 1D image of `width` texels over this buffer, with its access. The image keeps the buffer.
     #[track_caller]
     pub fn as_image(&self, context: &Context, format: (u32, u32), width: usize) -> Result<Self> {
-        let (kind, shape) =
-            (CL_MEM_OBJECT_IMAGE1D_BUFFER, ImageShape { format, size: [width, 1, 1] });
-        // SAFETY: the flags ask for no host memory.
-        unsafe { Self::create_image(context, 0, kind, shape, null_mut(), self.0) }
+        let shape = ImageShape { format, size: [width, 1, 1] };
+        let description = describe(CL_MEM_OBJECT_IMAGE1D_BUFFER, shape.size, self.raw())?;
+        if self.kind()? != CL_MEM_OBJECT_BUFFER
+            || self.value::<usize>(CL_MEM_CONTEXT)? != context.raw() as usize
+        {
+            return Err(Error::invalid("the object is no buffer of that context"));
+        }
+        let needed = shape.layout().map(|layout| layout.image_bytes(shape.size)).transpose()?;
+        if needed > Some(self.bytes()?) {
+            return Err(Error::invalid(format!("the buffer is too small for {width} texels")));
+        }
+        // SAFETY: the buffer is valid.
+        unsafe { Self::create_image(context, 0, shape, description, None) }
     }
 
     /// A buffer that is `size` bytes of this one from `origin` on, with its access.
     #[track_caller]
     pub fn sub_buffer(&self, origin: usize, size: usize) -> Result<Self> {
-        let (create, region) = (api::clCreateSubBuffer()?, cl_buffer_region { origin, size });
+        let region = cl_buffer_region { origin, size };
         // SAFETY: the object is valid, and the region outlives the call.
-        let raw = api::create("clCreateSubBuffer", |status| unsafe {
-            create(self.0, 0, CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast(), status)
-        });
-        raw.map(Self)
+        unsafe {
+            let (kind, region) = (CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());
+            let raw = make!(
+                clCreateSubBuffer(self.raw(), 0, kind, region),
+                "{self:?}, {size} bytes from {origin}"
+            )?;
+            Ok(Self::made_from(&self.handle, raw))
+        }
     }
 
     /// # Safety
-    /// `data` is what `flags` make of it, and `buffer` is null or valid.
+    /// `data` fills the image of `description`, whose buffer is null or valid.
     #[track_caller]
     unsafe fn create_image(
         context: &Context,
         flags: cl_mem_flags,
-        kind: cl_mem_object_type,
-        shape: ImageShape,
-        data: *mut u8,
-        buffer: cl_mem,
+        ImageShape { format: (order, ty), size }: ImageShape,
+        description: cl_image_desc,
+        data: Option<&[u8]>,
     ) -> Result<Self> {
-        let [width, height, depth] = shape.size;
-        let format = cl_image_format {
-            image_channel_order: shape.format.0,
-            image_channel_data_type: shape.format.1,
-        };
-        let description = cl_image_desc {
-            image_type: kind,
-            image_width: width,
-            image_height: height,
-            image_depth: depth,
-            image_array_size: if kind == CL_MEM_OBJECT_IMAGE1D_ARRAY { height } else { depth },
-            image_row_pitch: 0,
-            image_slice_pitch: 0,
-            num_mip_levels: 0,
-            num_samples: 0,
-            buffer,
-        };
-        let create = api::clCreateImage()?;
-        // SAFETY: the context is valid, both structures outlive the call, and the caller vouches for the rest.
-        let raw = api::create("clCreateImage", |status| unsafe {
-            create(context.raw(), flags, &format, &description, data.cast(), status)
+        let format = cl_image_format { image_channel_order: order, image_channel_data_type: ty };
+        let (copy, from) = data.map_or((0, null_mut()), |data| {
+            (CL_MEM_COPY_HOST_PTR, data.as_ptr().cast_mut().cast())
         });
-        raw.map(Self)
-    }
-
-    /// The driver's view of a GL object. GL must have finished making it.
-    #[track_caller]
-    pub fn from_gl(context: &Context, flags: cl_mem_flags, object: Object) -> Result<Self> {
-        let platform = context.devices()?[0].platform()?;
-        let (target, name, level) = match object {
-            Object::Texture { target, name, level } => (Some(target), name, level),
-            Object::Renderbuffer(name) | Object::Buffer(name) => (None, name, 0),
-        };
-        let (context, call) = (
-            context.raw(),
-            match object {
-                Object::Buffer(_) => c"clCreateFromGLBuffer",
-                Object::Renderbuffer(_) => c"clCreateFromGLRenderbuffer",
-                Object::Texture { .. } => c"clCreateFromGLTexture",
-            },
-        );
-        let label = call.to_str().expect("the name is ASCII");
-        // SAFETY: the types are the extension's, the context is valid, and the driver checks GL names.
-        let raw = unsafe {
-            if let Some(target) = target {
-                let create: FromTexture = sharing_function(platform, call)?;
-                api::create(label, |status| create(context, flags, target, level, name, status))
-            } else {
-                let create: FromName = sharing_function(platform, call)?;
-                api::create(label, |status| create(context, flags, name, status))
-            }
-        }?;
-        match raw.is_null() {
-            true => Err(Error::unavailable(format!("{label} succeeded, but gave no object"))),
-            false => Ok(Self(raw)),
+        // SAFETY: the context is valid, the data is only read, and the caller vouches for the rest.
+        unsafe {
+            let raw = make!(
+                clCreateImage(context.raw(), flags | copy, &format, &description, from),
+                "{}, {} {}, {} of {size:?}",
+                access(flags),
+                name(order),
+                name(ty),
+                name(description.image_type)
+            )?;
+            Ok(Self::made_from(&context.0, raw))
         }
     }
 
-    /// Takes over one reference to an object from C.
+    /// Takes over one reference to an object from C. If it is shared, a queue acquires it as a GL object.
     ///
     /// # Safety
-    /// `raw` is a valid memory object.
+    /// `raw` is a valid memory object, and a GL context that its own context shares with outlasts it.
     pub unsafe fn from_raw(raw: cl_mem) -> Self {
-        Self(raw)
+        // SAFETY: the caller's promise.
+        Self { handle: unsafe { Handle::new(&Kind::MEMORY, raw) }, is_egl: false }
     }
 
     /// The `cl_mem`, still owned by `self`.
     pub fn raw(&self) -> cl_mem {
-        self.0
+        self.handle.raw
+    }
+
+    /// The `cl_mem`, for the caller to release.
+    pub fn into_raw(self) -> cl_mem {
+        self.handle.into_raw()
     }
 
     /// A property, such as `CL_MEM_FLAGS` as a `u64`.
     #[track_caller]
     pub fn value<T: bytemuck::Pod>(&self, property: cl_mem_info) -> Result<T> {
-        let get = api::clGetMemObjectInfo()?;
-        // SAFETY: the object is valid, and `query_value` passes room for `n` bytes.
-        let get = |n, value: *mut c_void, size| unsafe { get(self.0, property, n, value, size) };
-        api::query_value("clGetMemObjectInfo", get)
+        // SAFETY: the object is valid.
+        unsafe { value(("clGetMemObjectInfo", api::clGetMemObjectInfo()?), self.raw(), property) }
     }
 
     /// A property of an image, such as `CL_IMAGE_WIDTH` as a `usize`.
     #[track_caller]
     pub fn image_value<T: bytemuck::Pod>(&self, property: cl_image_info) -> Result<T> {
-        let get = api::clGetImageInfo()?;
-        // SAFETY: the object is valid, and `query_value` passes room for `n` bytes.
-        api::query_value("clGetImageInfo", |n, value, size| unsafe {
-            get(self.0, property, n, value, size)
-        })
+        // SAFETY: the object is valid.
+        unsafe { value(("clGetImageInfo", api::clGetImageInfo()?), self.raw(), property) }
+    }
+
+    /// Its `CL_MEM_TYPE`.
+    #[track_caller]
+    pub fn kind(&self) -> Result<cl_mem_object_type> {
+        self.value(CL_MEM_TYPE)
     }
 
     /// The format and extent; `None` for a buffer.
     #[track_caller]
     pub fn shape(&self) -> Result<Option<ImageShape>> {
-        let kind: cl_mem_object_type = self.value(CL_MEM_TYPE)?;
-        let sides: &[_] = match kind {
-            CL_MEM_OBJECT_BUFFER => return Ok(None),
-            CL_MEM_OBJECT_IMAGE1D | CL_MEM_OBJECT_IMAGE1D_BUFFER => &[CL_IMAGE_WIDTH],
-            CL_MEM_OBJECT_IMAGE1D_ARRAY => &[CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE],
-            CL_MEM_OBJECT_IMAGE2D => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT],
-            CL_MEM_OBJECT_IMAGE2D_ARRAY => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_ARRAY_SIZE],
-            CL_MEM_OBJECT_IMAGE3D => &[CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH],
-            _ => {
-                return Err(Error::invalid(format!(
-                    "memory of type {kind:#x} is no buffer or image"
-                )));
+        let kind = self.kind()?;
+        let used = match sides(kind) {
+            Some(used) => used,
+            None if kind == CL_MEM_OBJECT_BUFFER => return Ok(None),
+            None => {
+                return Err(Error::bad_answer(
+                    "clGetMemObjectInfo",
+                    format_args!("the type {kind:#x}"),
+                ));
             }
         };
         let mut size = [1; 3];
-        for (side, &property) in size.iter_mut().zip(sides) {
+        for (side, &property) in size.iter_mut().zip(used) {
             *side = self.image_value(property)?;
+        }
+        if size.contains(&0) || volume(size, 1).is_err() {
+            return Err(Error::bad_answer("clGetImageInfo", format_args!("the size {size:?}")));
         }
         Ok(Some(ImageShape { format: self.image_value::<[u32; 2]>(CL_IMAGE_FORMAT)?.into(), size }))
     }
@@ -243,13 +257,26 @@ impl Memory {
         }
     }
 
+    /// The size of a texel of an image of `shape`. Host memory is sized by it, so it must fit the format.
+    #[track_caller]
+    pub(super) fn texel_bytes(&self, shape: ImageShape) -> Result<usize> {
+        let bytes: usize = self.image_value(CL_IMAGE_ELEMENT_SIZE)?;
+        match shape.layout().and_then(Layout::texel_bytes) {
+            Some(known) if known == bytes => Ok(bytes),
+            None if (1..=16).contains(&bytes) => Ok(bytes),
+            _ => {
+                let (order, ty) = (name(shape.format.0), name(shape.format.1));
+                let answer = format_args!("{bytes} bytes for a texel of {order} {ty}");
+                Err(Error::bad_answer("clGetImageInfo", answer))
+            }
+        }
+    }
+
     /// The size of the contents without padding.
     #[track_caller]
     pub fn bytes(&self) -> Result<usize> {
         match self.shape()? {
-            Some(shape) => {
-                clgl_core::format::volume(shape.size, self.image_value(CL_IMAGE_ELEMENT_SIZE)?)
-            }
+            Some(shape) => volume(shape.size, self.texel_bytes(shape)?),
             None => self.value(CL_MEM_SIZE),
         }
     }
@@ -262,16 +289,21 @@ fn access_only(flags: cl_mem_flags) -> cl_mem_flags {
 /// The same object, retained.
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        // SAFETY: the object is valid.
-        let status = api::clRetainMemObject().map(|retain| unsafe { retain(self.0) });
-        status.and_then(|status| super::check("clRetainMemObject", status)).expect("it is valid");
-        Self(self.0)
+        // SAFETY: the object is valid, and the new reference is the clone's.
+        let retained = || unsafe {
+            call!(clRetainMemObject(self.raw()), "{self:?}")?;
+            Result::<_>::Ok(Self {
+                is_egl: self.is_egl,
+                ..Self::made_from(&self.handle, self.raw())
+            })
+        };
+        retained().expect("a valid object can be retained")
     }
 }
 
-impl Drop for Memory {
-    fn drop(&mut self) {
-        // SAFETY: `self` holds one reference to the object.
-        let _ = api::clReleaseMemObject().map(|release| unsafe { release(self.0) });
+/// Shows its handle.
+impl std::fmt::Debug for Memory {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.handle.fmt(f)
     }
 }

@@ -1,30 +1,25 @@
 //! Command queues, and the commands that return before they have run.
 
-use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
-use clgl_core::sys::cl::api;
+use clgl_core::sys::cl::{Extensions, api};
 use opencl_sys::*;
 
-use super::memory::sharing_function;
-use super::{Context, Device, Event, Kernel, Memory, Platform, Value, check};
-use crate::{Error, Result};
-
-type HandOver = unsafe extern "system" fn(
-    cl_command_queue,
-    cl_uint,
-    *const cl_mem,
-    cl_uint,
-    *const cl_event,
-    *mut cl_event,
-) -> cl_int;
+use super::Device;
+use super::call::{call, make, status, value};
+use super::context::Context;
+use super::event::Event;
+use super::handle::{Handle, Kind};
+use super::kernel::{Kernel, Value};
+use super::memory::Memory;
+use crate::{Error, ErrorKind, Result};
 
 /// A command queue, released on drop. A command with an `after` list waits for those events, and
 /// returns its own at once. Reads and writes of host memory have finished when they return.
 #[derive(Debug)]
 pub struct Queue {
-    raw: cl_command_queue,
-    platform: Platform,
+    handle: Handle,
+    device: Device,
 }
 
 // SAFETY: every OpenCL call on a queue is thread-safe.
@@ -37,21 +32,23 @@ fn list<T>(handles: &[T]) -> (cl_uint, *const T) {
     (handles.len() as cl_uint, if handles.is_empty() { null() } else { handles.as_ptr() })
 }
 
-/// The event of a command. `call` receives the last three arguments of a `clEnqueue*` function.
-#[track_caller]
-fn enqueue(
-    name: &'static str,
-    after: &[&Event],
-    call: impl FnOnce(cl_uint, *const cl_event, *mut cl_event) -> cl_int,
-) -> Result<Event> {
-    let handles: Vec<_> = after.iter().map(|event| event.raw()).collect();
-    let ((count, waits), mut event) = (list(&handles), null_mut());
-    check(name, call(count, waits, &mut event))?;
-    if event.is_null() {
-        return Err(Error::unavailable(format!("{name} succeeded, but gave no event")));
-    }
-    // SAFETY: the call has just made it.
-    Ok(unsafe { Event::from_raw(event) })
+/// `enqueue!(queue, after, function(ARGUMENTS), "how they are shown")` gives the event of a command.
+/// The queue, the wait list and the event are left out of the arguments. It needs an `unsafe` block.
+macro_rules! enqueue {
+    ($queue:expr, $after:expr, $name:ident($($argument:expr),*), $($shown:tt)+) => {{
+        let function = api::$name()?;
+        $queue.enqueue(stringify!($name), format_args!($($shown)+), $after, |n, waits, event| {
+            function($queue.raw(), $($argument,)* n, waits, event)
+        })
+    }};
+}
+
+pub(super) use enqueue;
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Acquire,
+    Release,
 }
 
 impl Queue {
@@ -68,117 +65,188 @@ impl Queue {
         device: Device,
         properties: cl_command_queue_properties,
     ) -> Result<Self> {
-        let (create, platform) = (api::clCreateCommandQueue()?, device.platform()?);
-        // SAFETY: the context and the device are valid.
-        let make = |status| unsafe { create(context.raw(), device.raw(), properties, status) };
-        Ok(Self { raw: api::create("clCreateCommandQueue", make)?, platform })
+        // SAFETY: the context and the device are valid, and the queue is made from that context.
+        unsafe {
+            let raw = make!(
+                clCreateCommandQueue(context.raw(), device.raw(), properties),
+                "properties {properties:#x}"
+            )?;
+            Ok(Self { handle: context.0.child(&Kind::QUEUE, raw), device })
+        }
+    }
+
+    /// Takes a reference of its own to a queue from C.
+    ///
+    /// # Safety
+    /// `raw` is a valid queue, and a GL context that its own context shares with outlasts it and its events.
+    #[track_caller]
+    pub unsafe fn retain_raw(raw: cl_command_queue) -> Result<Self> {
+        // SAFETY: the caller's promise. A queue keeps its device.
+        unsafe {
+            let query = ("clGetCommandQueueInfo", api::clGetCommandQueueInfo()? as _);
+            let device = Device::from_raw(value::<usize>(query, raw, CL_QUEUE_DEVICE)? as _);
+            call!(clRetainCommandQueue(raw), "{raw:p}")?;
+            Ok(Self { handle: Handle::new(&Kind::QUEUE, raw), device })
+        }
     }
 
     /// The `cl_command_queue`, still owned by `self`.
     pub fn raw(&self) -> cl_command_queue {
-        self.raw
+        self.handle.raw
+    }
+
+    /// The device that runs its commands.
+    pub fn device(&self) -> Device {
+        self.device
     }
 
     /// Sends its commands to the device.
     #[track_caller]
     pub fn flush(&self) -> Result<()> {
         // SAFETY: the queue is valid.
-        check("clFlush", unsafe { api::clFlush()?(self.raw) })
+        unsafe { call!(clFlush(self.raw()), "") }
     }
 
     /// Waits for all its commands.
     #[track_caller]
     pub fn finish(&self) -> Result<()> {
         // SAFETY: the queue is valid.
-        check("clFinish", unsafe { api::clFinish()?(self.raw) })
+        unsafe { call!(clFinish(self.raw()), "") }
     }
 
-    /// Takes shared objects from GL, and asks for no event. It waits for neither API.
+    /// The event of a command.
+    ///
+    /// # Safety
+    /// `call` passes its arguments on, as the last three of a `clEnqueue*` function for this queue.
+    #[track_caller]
+    pub(super) unsafe fn enqueue(
+        &self,
+        name: &'static str,
+        arguments: std::fmt::Arguments<'_>,
+        after: &[&Event],
+        call: impl FnOnce(cl_uint, *const cl_event, *mut cl_event) -> cl_int,
+    ) -> Result<Event> {
+        let handles: Vec<_> = after.iter().map(|event| event.raw()).collect();
+        let ((count, waits), mut event) = (list(&handles), null_mut());
+        match handles[..] {
+            [] => status(name, arguments, || call(count, waits, &mut event)),
+            _ => status(name, format_args!("{arguments}, after {handles:?}"), || {
+                call(count, waits, &mut event)
+            }),
+        }?;
+        if event.is_null() {
+            return Err(Error::bad_answer(name, "no event"));
+        }
+        // SAFETY: the call has just made it.
+        Ok(Event(unsafe { self.handle.child(&Kind::EVENT, event) }))
+    }
+
+    /// Takes shared objects from GL, and asks for no event. It waits for neither API. All of them
+    /// are from GL objects, or all from EGL images.
     #[track_caller]
     pub fn acquire(&self, objects: &[&Memory]) -> Result<()> {
-        let call = self.hand_over(c"clEnqueueAcquireGLObjects", objects)?;
-        check("clEnqueueAcquireGLObjects", call(0, null(), null_mut()))
+        let (name, call) = self.hand_over(Direction::Acquire, objects)?;
+        status(name, format_args!("{objects:?}"), || call(0, null(), null_mut()))
     }
 
-    /// Gives shared objects back to GL in the same way.
+    /// Gives shared objects back to GL, and asks for no event.
     #[track_caller]
     pub fn release(&self, objects: &[&Memory]) -> Result<()> {
-        let call = self.hand_over(c"clEnqueueReleaseGLObjects", objects)?;
-        check("clEnqueueReleaseGLObjects", call(0, null(), null_mut()))
+        let (name, call) = self.hand_over(Direction::Release, objects)?;
+        status(name, format_args!("{objects:?}"), || call(0, null(), null_mut()))
     }
 
-    /// Takes shared objects from GL.
+    /// Takes shared objects from GL, once the events in `after` are complete.
     #[track_caller]
     pub fn acquire_after(&self, objects: &[&Memory], after: &[&Event]) -> Result<Event> {
-        let call = self.hand_over(c"clEnqueueAcquireGLObjects", objects)?;
-        enqueue("clEnqueueAcquireGLObjects", after, call)
+        let (name, call) = self.hand_over(Direction::Acquire, objects)?;
+        // SAFETY: `call` passes the arguments on.
+        unsafe { self.enqueue(name, format_args!("{objects:?}"), after, call) }
     }
 
-    /// Gives shared objects back to GL.
+    /// Gives shared objects back to GL, once the events in `after` are complete.
     #[track_caller]
     pub fn release_after(&self, objects: &[&Memory], after: &[&Event]) -> Result<Event> {
-        let call = self.hand_over(c"clEnqueueReleaseGLObjects", objects)?;
-        enqueue("clEnqueueReleaseGLObjects", after, call)
+        let (name, call) = self.hand_over(Direction::Release, objects)?;
+        // SAFETY: `call` passes the arguments on.
+        unsafe { self.enqueue(name, format_args!("{objects:?}"), after, call) }
     }
 
+    /// The name of the function for `objects`, and a call of it that takes a valid wait list and event.
     #[track_caller]
+    #[allow(clippy::type_complexity)]
     fn hand_over(
         &self,
-        name: &CStr,
+        direction: Direction,
         objects: &[&Memory],
-    ) -> Result<impl FnOnce(cl_uint, *const cl_event, *mut cl_event) -> cl_int> {
+    ) -> Result<(&'static str, impl FnOnce(cl_uint, *const cl_event, *mut cl_event) -> cl_int)>
+    {
+        let is_egl = objects.iter().any(|object| object.is_egl);
+        if objects.iter().any(|object| object.is_egl != is_egl) {
+            return Err(Error::invalid("EGL images and other objects need a command each"));
+        }
+        let all = Extensions(self.device.platform()?);
+        let (name, function) = match (direction, is_egl) {
+            (Direction::Acquire, false) => {
+                ("clEnqueueAcquireGLObjects", all.clEnqueueAcquireGLObjects()?)
+            }
+            (Direction::Release, false) => {
+                ("clEnqueueReleaseGLObjects", all.clEnqueueReleaseGLObjects()?)
+            }
+            (Direction::Acquire, true) => {
+                ("clEnqueueAcquireEGLObjectsKHR", all.clEnqueueAcquireEGLObjectsKHR()?)
+            }
+            (Direction::Release, true) => {
+                ("clEnqueueReleaseEGLObjectsKHR", all.clEnqueueReleaseEGLObjectsKHR()?)
+            }
+        };
         let handles: Vec<_> = objects.iter().map(|object| object.raw()).collect();
-        // SAFETY: both functions have this type.
-        let function: HandOver = unsafe { sharing_function(self.platform, name) }?;
-        Ok(move |n, waits, event| {
+        Ok((name, move |n, waits, event| {
             let (count, objects) = list(&handles);
             // SAFETY: each list holds as many valid handles as its count says.
-            unsafe { function(self.raw, count, objects, n, waits, event) }
-        })
+            unsafe { function(self.raw(), count, objects, n, waits, event) }
+        }))
     }
 
     /// A command that does nothing. With an empty list, it waits for every earlier command.
     #[track_caller]
     pub fn marker(&self, after: &[&Event]) -> Result<Event> {
-        let mark = api::clEnqueueMarkerWithWaitList()?;
-        // SAFETY: the queue is valid, and so are the arguments from `enqueue`.
-        let call = |n, waits, event| unsafe { mark(self.raw, n, waits, event) };
-        enqueue("clEnqueueMarkerWithWaitList", after, call)
+        // SAFETY: the queue is valid.
+        unsafe { enqueue!(self, after, clEnqueueMarkerWithWaitList(), "queue") }
     }
 
     /// Copies the whole of `from` to the start of `to`. Each is a buffer or an image.
     #[track_caller]
     pub fn copy(&self, from: &Memory, to: &Memory, after: &[&Event]) -> Result<Event> {
         let (shapes, bytes) = ((from.shape()?, to.shape()?), from.bytes()?);
-        let (queue, from, to, zero) = (self.raw, from.raw(), to.raw(), [0; 3]);
-        let zero = zero.as_ptr();
+        let size = shapes.0.or(shapes.1).map_or([bytes, 1, 1], |shape| shape.size);
+        let (from, to, zero) = (from.raw(), to.raw(), [0; 3]);
+        let (zero, sides, shown) =
+            (zero.as_ptr(), size.as_ptr(), format_args!("{from:p} to {to:p}, {size:?}"));
         // SAFETY: the handles are valid, origins and sizes have three sides, and the driver checks them.
         unsafe {
             match shapes {
                 (None, None) => {
-                    let copy = api::clEnqueueCopyBuffer()?;
-                    enqueue("clEnqueueCopyBuffer", after, |n, waits, event| {
-                        copy(queue, from, to, 0, 0, bytes, n, waits, event)
-                    })
+                    enqueue!(self, after, clEnqueueCopyBuffer(from, to, 0, 0, bytes), "{shown}")
                 }
-                (Some(shape), None) => {
-                    let copy = api::clEnqueueCopyImageToBuffer()?;
-                    enqueue("clEnqueueCopyImageToBuffer", after, |n, waits, event| {
-                        copy(queue, from, to, zero, shape.size.as_ptr(), 0, n, waits, event)
-                    })
-                }
-                (None, Some(shape)) => {
-                    let copy = api::clEnqueueCopyBufferToImage()?;
-                    enqueue("clEnqueueCopyBufferToImage", after, |n, waits, event| {
-                        copy(queue, from, to, 0, zero, shape.size.as_ptr(), n, waits, event)
-                    })
-                }
-                (Some(shape), Some(_)) => {
-                    let copy = api::clEnqueueCopyImage()?;
-                    enqueue("clEnqueueCopyImage", after, |n, waits, event| {
-                        copy(queue, from, to, zero, zero, shape.size.as_ptr(), n, waits, event)
-                    })
-                }
+                (Some(_), None) => enqueue!(
+                    self,
+                    after,
+                    clEnqueueCopyImageToBuffer(from, to, zero, sides, 0),
+                    "{shown}"
+                ),
+                (None, Some(_)) => enqueue!(
+                    self,
+                    after,
+                    clEnqueueCopyBufferToImage(from, to, 0, zero, sides),
+                    "{shown}"
+                ),
+                (Some(_), Some(_)) => enqueue!(
+                    self,
+                    after,
+                    clEnqueueCopyImage(from, to, zero, zero, sides),
+                    "{shown}"
+                ),
             }
         }
     }
@@ -186,23 +254,22 @@ impl Queue {
     /// Repeats `pattern` through a buffer. For an image it is four `f32`, `i32` or `u32`.
     #[track_caller]
     pub fn fill(&self, memory: &Memory, pattern: &[u8], after: &[&Event]) -> Result<Event> {
-        let (queue, raw) = (self.raw, memory.raw());
+        let (raw, shown) = (memory.raw(), format_args!("{memory:?}, {pattern:02x?}"));
         let Some(shape) = memory.shape()? else {
-            let (fill, bytes) = (api::clEnqueueFillBuffer()?, memory.bytes()?);
+            let (from, length, bytes) = (pattern.as_ptr().cast(), pattern.len(), memory.bytes()?);
             // SAFETY: the handles are valid, and the pattern is copied during the call.
-            return enqueue("clEnqueueFillBuffer", after, |n, waits, event| unsafe {
-                fill(queue, raw, pattern.as_ptr().cast(), pattern.len(), 0, bytes, n, waits, event)
-            });
+            return unsafe {
+                enqueue!(self, after, clEnqueueFillBuffer(raw, from, length, 0, bytes), "{shown}")
+            };
         };
         let Ok(color) = bytemuck::try_pod_read_unaligned::<[u32; 4]>(pattern) else {
             return Err(Error::invalid(format!("a colour is 16 bytes, not {}", pattern.len())));
         };
-        let (fill, zero) = (api::clEnqueueFillImage()?, [0; 3]);
-        // SAFETY: the handles are valid, and the colour has four channels.
-        enqueue("clEnqueueFillImage", after, |n, waits, event| unsafe {
-            let size = shape.size.as_ptr();
-            fill(queue, raw, color.as_ptr().cast(), zero.as_ptr(), size, n, waits, event)
-        })
+        let (color, size) = (color.as_ptr().cast(), shape.size.as_ptr());
+        // SAFETY: the handles are valid, the colour has four channels, and the region three sides.
+        unsafe {
+            enqueue!(self, after, clEnqueueFillImage(raw, color, [0; 3].as_ptr(), size), "{shown}")
+        }
     }
 
     /// Runs `kernel` over a global `size` of one to three sides. The arguments are checked against
@@ -215,23 +282,57 @@ impl Queue {
         arguments: &[Value<'_>],
         after: &[&Event],
     ) -> Result<Event> {
+        self.run_in_groups(kernel, size, &[], arguments, after)
+    }
+
+    /// Like [`run`](Self::run), in work-groups of the size `group`. If that is empty, the driver chooses.
+    #[track_caller]
+    pub fn run_in_groups(
+        &self,
+        kernel: &Kernel,
+        size: &[usize],
+        group: &[usize],
+        arguments: &[Value<'_>],
+        after: &[&Event],
+    ) -> Result<Event> {
         if !(1..=3).contains(&size.len()) || size.contains(&0) {
             return Err(Error::invalid(format!(
                 "a kernel runs over one to three sides above 0, not {size:?}"
             )));
         }
+        if !group.is_empty() && group.len() != size.len() || group.contains(&0) {
+            return Err(Error::invalid(format!(
+                "{group:?} is no work-group for the size {size:?}"
+            )));
+        }
+        self.check_local_memory(arguments)?;
         kernel.set_all(arguments)?;
-        let (run, sides) = (api::clEnqueueNDRangeKernel()?, size.len() as cl_uint);
-        // SAFETY: the handles are valid, `size` has that many sides, and the command keeps its objects.
-        enqueue("clEnqueueNDRangeKernel", after, |n, waits, event| unsafe {
-            run(self.raw, kernel.raw(), sides, null(), size.as_ptr(), null(), n, waits, event)
-        })
+        let (raw, (sides, whole), part) = (kernel.raw(), list(size), list(group).1);
+        let shown = format_args!("{}, {size:?}", kernel.name());
+        // SAFETY: the handles are valid, both sizes have that many sides, and the command keeps its objects.
+        unsafe {
+            enqueue!(
+                self,
+                after,
+                clEnqueueNDRangeKernel(raw, sides, null(), whole, part),
+                "{shown}"
+            )
+        }
     }
-}
 
-impl Drop for Queue {
-    fn drop(&mut self) {
-        // SAFETY: `self` holds one reference to the queue.
-        let _ = api::clReleaseCommandQueue().map(|release| unsafe { release(self.raw) });
+    /// Some drivers end the process where a kernel asks for too much.
+    #[track_caller]
+    fn check_local_memory(&self, arguments: &[Value<'_>]) -> Result<()> {
+        let total = arguments.iter().fold(0, |total: u64, value| match *value {
+            Value::Local(bytes) => total.saturating_add(bytes as u64),
+            _ => total,
+        });
+        let most = if total == 0 { 0 } else { self.device.value(CL_DEVICE_LOCAL_MEM_SIZE)? };
+        if total > most {
+            let message =
+                format!("{total} bytes of local memory are more than the device's {most}");
+            return Err(Error::new(ErrorKind::OverLimit, message));
+        }
+        Ok(())
     }
 }

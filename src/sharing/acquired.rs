@@ -5,8 +5,10 @@ use std::panic::Location;
 use bytemuck::Pod;
 use clgl_core::log;
 
-use super::{Access, Argument, Kernel, Provider, Session, Shared, located};
-use crate::opencl::Memory;
+use super::argument::Argument;
+use super::session::{Session, located};
+use super::shared::{Access, Route, Shared};
+use crate::opencl::{Kernel, Memory};
 use crate::{Error, Result};
 
 /// Shared objects in OpenCL's hands. Dropping it releases them to GL.
@@ -33,13 +35,13 @@ impl Session {
                 }
             }
             gl.finish()?;
-            if self.provider != Provider::Nobody {
-                self.queue.acquire(&memories(objects))?;
-                return self.queue.finish();
+            for shared in objects {
+                if let Route::Copies(mirror) = &shared.route {
+                    mirror.fetch(gl, &self.queue, &shared.memory)?;
+                }
             }
-            let mut mirrors =
-                objects.iter().filter_map(|shared| Some((shared.mirror.as_ref()?, &shared.memory)));
-            mirrors.try_for_each(|(mirror, memory)| mirror.fetch(gl, &self.queue, memory))
+            commands(objects).try_for_each(|memories| self.queue.acquire(&memories))?;
+            self.queue.finish()
         })?;
         objects.iter().for_each(|shared| shared.acquired.set(true));
         Ok(Acquired { session: self, objects: objects.to_vec(), caller: Location::caller() })
@@ -53,12 +55,24 @@ impl Acquired<'_> {
     /// OpenCL kernel, it must stay inside its buffers.
     #[track_caller]
     pub fn run(&self, kernel: &Kernel, size: &[usize], arguments: &[&dyn Argument]) -> Result<()> {
+        self.run_in_groups(kernel, size, &[], arguments)
+    }
+
+    /// Runs `kernel` over a global `size` in work-groups of the size `group`, and waits for it.
+    #[track_caller]
+    pub fn run_in_groups(
+        &self,
+        kernel: &Kernel,
+        size: &[usize],
+        group: &[usize],
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
         located(|| {
             for shared in arguments.iter().filter_map(|argument| argument.shared()) {
                 self.memory(shared)?;
             }
             let values: Vec<_> = arguments.iter().map(|argument| argument.value()).collect();
-            self.session.queue.run(kernel, size, &values, &[])?.wait()
+            self.session.queue.run_in_groups(kernel, size, group, &values, &[])?.wait()
         })
     }
 
@@ -101,14 +115,14 @@ impl Acquired<'_> {
         }
         objects.iter().for_each(|shared| shared.acquired.set(false));
         session.gl.run("Acquired::release", |gl| {
-            if session.provider != Provider::Nobody {
-                session.queue.release(&memories(&objects))?;
-                return session.queue.finish();
-            }
-            let written = objects.iter().filter(|shared| shared.access != Access::Read);
-            let mut mirrors =
-                written.filter_map(|shared| Some((shared.mirror.as_ref()?, &shared.memory)));
-            mirrors.try_for_each(|(mirror, memory)| mirror.store(gl, &session.queue, memory))
+            commands(&objects).try_for_each(|memories| session.queue.release(&memories))?;
+            session.queue.finish()?;
+            objects.iter().try_for_each(|shared| match &shared.route {
+                Route::Copies(mirror) if shared.access != Access::Read => {
+                    mirror.store(gl, &session.queue, &shared.memory)
+                }
+                _ => Ok(()),
+            })
         })
     }
 }
@@ -125,6 +139,15 @@ fn holds(objects: &[&Shared<'_>], shared: &Shared<'_>) -> bool {
     objects.iter().any(|held| held.raw() == shared.raw())
 }
 
-fn memories<'a>(objects: &[&'a Shared<'a>]) -> Vec<&'a Memory> {
-    objects.iter().map(|shared| &shared.memory).collect()
+/// The objects of each acquire or release command: one for GL's objects, and one for EGL images.
+fn commands<'a>(objects: &[&'a Shared<'a>]) -> impl Iterator<Item = Vec<&'a Memory>> {
+    let (mut of_gl, mut of_egl) = (Vec::new(), Vec::new());
+    for shared in objects {
+        match shared.route {
+            Route::Sharing => of_gl.push(&shared.memory),
+            Route::Egl { .. } => of_egl.push(&shared.memory),
+            Route::Copies(_) => (),
+        }
+    }
+    [of_gl, of_egl].into_iter().filter(|memories| !memories.is_empty())
 }

@@ -3,11 +3,12 @@
 use bytemuck::{Pod, bytes_of};
 use half::f16;
 
-use super::{DeviceBuffer, Shared};
-use crate::opencl::Value;
+use super::session::DeviceBuffer;
+use super::shared::Shared;
+use crate::opencl::{Sampler, Value};
 
-/// A kernel's argument: a [`Shared`] object, a [`DeviceBuffer`], a number, or an array of numbers
-/// for a vector. Samplers and local memory are declared inside the kernel.
+/// A kernel's argument: a [`Shared`] object, a [`DeviceBuffer`], a [`Sampler`], [`Local`] memory,
+/// a number, or an array of numbers for a vector.
 pub trait Argument: Sealed {}
 
 impl<T: Sealed> Argument for T {}
@@ -34,6 +35,22 @@ impl Sealed for Shared<'_> {
 impl Sealed for DeviceBuffer<'_> {
     fn value(&self) -> Value<'_> {
         Value::Memory(&self.memory)
+    }
+}
+
+impl Sealed for Sampler {
+    fn value(&self) -> Value<'_> {
+        Value::Sampler(self)
+    }
+}
+
+/// The argument for a `local` pointer: this many bytes for each work-group.
+#[derive(Clone, Copy, Debug)]
+pub struct Local(pub usize);
+
+impl Sealed for Local {
+    fn value(&self) -> Value<'_> {
+        Value::Local(self.0)
     }
 }
 

@@ -4,22 +4,22 @@
 use std::sync::Once;
 
 use clgl_core::sys::gl::Gl;
-use clgl_core::transfer;
+use clgl_core::sys::memory::Block;
+use clgl_core::transfer::{self, Object};
 use opencl_sys::*;
 
-use super::{Access, Object};
 use crate::format::{self, Layout};
 use crate::opencl::{Context, Device, ImageShape, Memory, Queue};
 use crate::{Error, Result};
 
-/// A context with no GL in it. The notice is the layer's, so that `clgl run` and readers see one thing.
-pub fn context(device: Device) -> Result<Context> {
+/// The notice is the layer's, so that `clgl run` and readers see one thing.
+pub fn announce(device: Device) -> Result<()> {
     static NOTICE: Once = Once::new();
     let name = device.name()?;
     NOTICE.call_once(|| {
         eprintln!("clgl-sharing: emulating cl_khr_gl_sharing on {name} by copying; this does not test the driver's sharing");
     });
-    Context::new(device)
+    Ok(())
 }
 
 /// What it takes to keep a plain OpenCL object equal to a GL one.
@@ -36,10 +36,10 @@ impl Mirror {
         gl: Gl,
         context: &Context,
         object: Object,
-        access: Access,
+        flags: cl_mem_flags,
     ) -> Result<(Memory, Self)> {
         let storage = transfer::describe(gl, object)?;
-        let (size, flags) = (storage.size, access.flags());
+        let size = storage.size;
         if size.contains(&0) || storage.samples > 0 {
             return Err(Error::invalid(format!("{object} is empty or multisampled")));
         }
@@ -48,7 +48,7 @@ impl Mirror {
         };
         if kind == CL_MEM_OBJECT_BUFFER {
             let mirror = Self { object, size, layout: format::Format::R8.layout };
-            return Ok((Memory::buffer(context, flags, &vec![0; size[0]])?, mirror));
+            return Ok((Memory::buffer(context, flags, &Block::blank(size[0])?)?, mirror));
         }
         let Some((layout, format)) =
             storage.format.and_then(|known| Some((known.layout, known.cl?)))
@@ -59,8 +59,8 @@ impl Mirror {
             )));
         };
         // New memory may still hold the very data that a test is about to expect in it.
-        let zeros = vec![0; layout.image_bytes(size)?];
-        let image = Memory::image(context, flags, kind, ImageShape { format, size }, &zeros)?;
+        let blank = Block::blank(layout.image_bytes(size)?)?;
+        let image = Memory::image(context, flags, kind, ImageShape { format, size }, &blank)?;
         Ok((image, Self { object, size, layout }))
     }
 

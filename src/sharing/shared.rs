@@ -3,13 +3,16 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
+use clgl_core::format::CUBE_FACES;
+use clgl_core::provider::Provider;
+use clgl_core::transfer::Object;
 use opencl_sys::*;
 
-use super::copy::Mirror;
-use super::{Object, Provider, Session};
-use crate::opencl::Memory;
+use super::copy::{self, Mirror};
+use super::session::{Session, no_sharing};
+use crate::opencl::{GlInfo, Memory};
 use crate::texture::Level;
-use crate::{Buffer, Context, Error, Format, Layout, Renderbuffer, Result, Texture};
+use crate::{Buffer, Context, EglImage, Error, ErrorKind, Layout, Renderbuffer, Result, Texture};
 
 /// What kernels may do with a shared object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +94,22 @@ impl Shareable for Buffer {
     }
 }
 
+/// How an object gets to OpenCL.
+#[derive(Debug)]
+pub(super) enum Route {
+    Sharing,
+    Egl { _image: EglImage },
+    Copies(Mirror),
+}
+
+fn can_be_egl_image(object: Object) -> bool {
+    match object {
+        Object::Texture { target, .. } => target == gl::TEXTURE_2D || CUBE_FACES.contains(&target),
+        Object::Renderbuffer(_) => true,
+        Object::Buffer(_) => false,
+    }
+}
+
 /// A GL object as an OpenCL image or buffer. The GL object stays borrowed, so it cannot go first.
 #[derive(Debug)]
 pub struct Shared<'a> {
@@ -98,8 +117,8 @@ pub struct Shared<'a> {
     pub(super) object: Object,
     pub(super) access: Access,
     pub(super) memory: Memory,
-    /// How to copy, when nothing provides sharing.
-    pub(super) mirror: Option<Mirror>,
+    // After the memory object, which must go first.
+    pub(super) route: Route,
     pub(super) acquired: Cell<bool>,
 }
 
@@ -113,14 +132,24 @@ impl Session {
             if source.context().is_some_and(|owner| owner.handles() != self.gl.handles()) {
                 return Err(Error::invalid(format!("{object} belongs to another GL context")));
             }
-            let (memory, mirror) = if self.provider == Provider::Nobody {
-                Mirror::new(gl, &self.context, object, access)
-                    .map(|(memory, mirror)| (memory, Some(mirror)))?
-            } else {
+            let (routes, flags) = (self.routes, access.flags());
+            let (memory, route) = if routes.egl_images && can_be_egl_image(object) {
+                let image = EglImage::new(&self.gl, object)?;
+                (image.share(&self.context, flags)?, Route::Egl { _image: image })
+            } else if routes.sharing != Provider::Nobody {
                 gl.finish()?;
-                (Memory::from_gl(&self.context, access.flags(), object)?, None)
+                self.is_emulated.set(routes.sharing == Provider::Layer);
+                (Memory::from_gl(&self.context, flags, object)?, Route::Sharing)
+            } else if routes.copies {
+                copy::announce(self.device())?;
+                self.is_emulated.set(true);
+                let (memory, mirror) = Mirror::new(gl, &self.context, object, flags)?;
+                (memory, Route::Copies(mirror))
+            } else {
+                return Err(no_sharing(self.device())
+                    .about(format_args!("{object} cannot be an EGL image")));
             };
-            Ok(Shared { session: self, object, access, memory, mirror, acquired: Cell::new(false) })
+            Ok(Shared { session: self, object, access, memory, route, acquired: Cell::new(false) })
         })
     }
 }
@@ -130,14 +159,35 @@ impl Shared<'_> {
     /// `GL_RGBA8` as BGRA.
     #[track_caller]
     pub fn layout(&self) -> Result<Layout> {
-        match self.memory.shape()?.map(|shape| shape.format) {
-            None => Err(Error::invalid(format!("{} is no image", self.object))),
-            Some(pair) => match Format::ALL.iter().find(|format| format.cl == Some(pair)) {
-                Some(format) => Ok(format.layout),
-                None => {
-                    Err(Error::unavailable(format!("the OpenCL format {pair:x?} has no GL layout")))
-                }
-            },
+        let Some(shape) = self.memory.shape()? else {
+            return Err(Error::invalid(format!("{} is no image", self.object)));
+        };
+        let (order, ty) =
+            (crate::opencl::name(shape.format.0), crate::opencl::name(shape.format.1));
+        shape.layout().ok_or(Error::unavailable(format!("{order} {ty} has no GL layout")))
+    }
+
+    /// What OpenCL says of its GL object. It needs `cl_khr_gl_sharing`, the driver's or the layer's.
+    #[track_caller]
+    pub fn info(&self) -> Result<GlInfo> {
+        match self.route {
+            Route::Sharing => self.memory.gl_info(),
+            _ => Err(Error::unavailable("only cl_khr_gl_sharing has queries of the GL object")),
+        }
+    }
+
+    /// Fails with [`ErrorKind::Mismatch`] unless [`info`](Self::info) names the object that was shared.
+    #[track_caller]
+    pub fn check_info(&self) -> Result<()> {
+        match (GlInfo::of(self.object), self.info()?) {
+            (Some(expected), actual) if expected != actual => {
+                let message = format!("OpenCL describes {expected} as {actual}");
+                Err(Error::new(ErrorKind::Mismatch, message))
+            }
+            (None, _) => {
+                Err(Error::invalid(format!("the target of {} cannot be shared", self.object)))
+            }
+            _ => Ok(()),
         }
     }
 

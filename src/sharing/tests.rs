@@ -1,8 +1,10 @@
+use std::panic::Location;
+
 use super::*;
 use crate::compare::{Image, Tolerance, check};
 use crate::{
-    Buffer, ErrorKind, Face, Format, Generator, Profile, Renderbuffer, RenderbufferDesc, Texture,
-    TextureDesc,
+    Buffer, Context, ErrorKind, Face, Format, Generator, Profile, Renderbuffer, RenderbufferDesc,
+    Result, Texture, TextureDesc,
 };
 
 const SOURCE: &str = "

@@ -55,7 +55,9 @@ pub unsafe extern "C" fn clgl_create_texture_level(
         }
         // SAFETY: the caller's promise.
         let mut generator = unsafe { HostGenerator::borrow(d) }?;
-        let texture = Texture::new(&Context::current()?, desc.with_levels(levels))?;
+        // SAFETY: the texture is handed over before this call returns, and the context is dropped.
+        let context = unsafe { Context::borrow_current() }?;
+        let texture = Texture::new(&context, desc.with_levels(levels))?;
         let mut data = Block::zeroed(format.layout.image_bytes(desc.level_size(level as usize))?)?;
         for image in texture.images() {
             let pixels = image.write_random(&mut generator)?;

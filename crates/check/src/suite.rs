@@ -40,7 +40,7 @@ impl<'a> Checks<'a> {
             .sharing_device()
             .or_else(|error| if may_lack_sharing { choice.device() } else { Err(error) })?;
         let provider = Provider::of(device)?;
-        if !may_lack_sharing && Mode::from_env()?.emulates(provider) {
+        if !may_lack_sharing && Mode::from_env()?.emulates_on(provider, true) {
             return Err(Error::unavailable("emulation is forced, but the layer is not loaded"));
         }
         self.device = Some(device);

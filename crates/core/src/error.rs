@@ -39,6 +39,13 @@ pub enum ErrorKind {
         /// What `glCheckFramebufferStatus` returned.
         status: u32,
     },
+    /// A call succeeded, but gave what cannot be true, such as no object or a pitch of 0.
+    BadAnswer {
+        /// The function, such as `clEnqueueMapImage`.
+        call: &'static str,
+    },
+    /// GL refused a shader of this library.
+    Shader,
     /// Data is not what it should be.
     Mismatch,
 }
@@ -72,6 +79,19 @@ impl Error {
     #[track_caller]
     pub fn unavailable(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unavailable, message)
+    }
+
+    /// An [`ErrorKind::BadAnswer`] located at the caller: `call` succeeded, but gave `answer`.
+    #[track_caller]
+    pub fn bad_answer(call: &'static str, answer: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::BadAnswer { call }, format!("{call} succeeded, but gave {answer}"))
+    }
+
+    /// Puts `subject` before the message.
+    #[must_use]
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
     }
 
     /// Moves the location to the caller, so that a user sees their own line rather than ours.

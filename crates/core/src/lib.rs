@@ -4,6 +4,7 @@
 
 #![deny(unsafe_code)]
 
+pub mod calls;
 mod error;
 pub mod format;
 mod guard;

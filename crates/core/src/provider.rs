@@ -9,6 +9,9 @@ use crate::{Error, Result, settings};
 /// The extension that the layer lists, so that emulation can be told from a driver's own sharing.
 pub const EMULATED_EXTENSION: &str = "cl_clgl_emulated_sharing";
 
+/// The same for `cl_khr_egl_image`.
+pub const EMULATED_EGL_IMAGE: &str = "cl_clgl_emulated_egl_image";
+
 /// Whose `cl_khr_gl_sharing` a device lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
@@ -60,11 +63,6 @@ impl Mode {
     pub fn from_env() -> Result<Self> {
         let named = |error: Error| Error::invalid(format!("CLGL_SHARING={}", error.message()));
         settings::text("CLGL_SHARING").map_or(Ok(Self::Cpu), |text| text.parse().map_err(named))
-    }
-
-    /// Whether emulation is to be added for a CPU device that has `provider` so far.
-    pub fn emulates(self, provider: Provider) -> bool {
-        self.emulates_on(provider, true)
     }
 
     /// Whether emulation is to be added for a device that has `provider` so far.

@@ -49,7 +49,8 @@ pub unsafe fn run(
 ) -> c_int {
     // Rust's `println!` does not go through C's buffer.
     os::flush_stdout();
-    let outcome = Context::current().and_then(|gl| {
+    // SAFETY: a suite keeps its context while it has tests to run.
+    let outcome = unsafe { Context::borrow_current() }.and_then(|gl| {
         // SAFETY: the caller's promise.
         let mut random = unsafe { HostGenerator::borrow(state) }?;
         let outcome = catch_unwind(AssertUnwindSafe(|| test(&gl, &mut random)));

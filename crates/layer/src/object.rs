@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use clgl_core::sys::gl::Gl;
-use clgl_core::sys::memory::blank;
+use clgl_core::sys::memory::PATTERN;
 use opencl_sys::*;
 
 use crate::alias::{Original, Outcome, Store};
@@ -253,7 +253,7 @@ impl Object {
             trace!("copying {} to GL", self.source);
             stored = self.write(gl, bytes);
         }
-        bytes.fill(blank());
+        bytes.fill(PATTERN);
         stored
     }
 

@@ -11,6 +11,8 @@ use std::fmt;
 use gl::types::GLenum;
 use opencl_sys::*;
 
+pub use crate::sys::cl::CL_DEPTH_STENCIL;
+use crate::sys::cl::CL_UNORM_INT24;
 pub use element::{Channel, Element};
 pub use field::{Field, Tolerance};
 pub use layout::{Layout, volume};
@@ -21,12 +23,6 @@ pub use target::{CUBE_FACES, Target, base_target};
 pub const HALF_FLOAT_OES: GLenum = 0x8D61;
 pub(crate) const LUMINANCE: GLenum = 0x1909;
 pub(crate) const LUMINANCE_ALPHA: GLenum = 0x190A;
-
-const CL_SRGBA: u32 = 0x10C1;
-const CL_DEPTH: u32 = 0x10BD;
-/// The channel order of `cl_khr_gl_depth_images`, which `opencl-sys` lacks.
-pub const CL_DEPTH_STENCIL: u32 = 0x10BE;
-const CL_UNORM_INT24: u32 = 0x10DF;
 
 /// How GL stores an image, and how its texels lie in host memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +87,7 @@ formats! {
     R8UI: RED_INTEGER, UNSIGNED_BYTE => Some((CL_R, CL_UNSIGNED_INT8));
     R16UI: RED_INTEGER, UNSIGNED_SHORT => Some((CL_R, CL_UNSIGNED_INT16));
     R32UI: RED_INTEGER, UNSIGNED_INT => Some((CL_R, CL_UNSIGNED_INT32));
-    SRGB8_ALPHA8: RGBA, UNSIGNED_BYTE => Some((CL_SRGBA, CL_UNORM_INT8));
+    SRGB8_ALPHA8: RGBA, UNSIGNED_BYTE => Some((CL_sRGBA, CL_UNORM_INT8));
     BGRA: BGRA, UNSIGNED_BYTE => Some((CL_BGRA, CL_UNORM_INT8));
     DEPTH_COMPONENT16: DEPTH_COMPONENT, UNSIGNED_SHORT => Some((CL_DEPTH, CL_UNORM_INT16));
     DEPTH_COMPONENT32F: DEPTH_COMPONENT, FLOAT => Some((CL_DEPTH, CL_FLOAT));

@@ -6,7 +6,7 @@ use super::witness::Witness;
 use crate::format::{Format, name, volume};
 use crate::random::{Numbers, Recipe};
 use crate::sys::gl::{Gl, Kind, Owned, Setting, State};
-use crate::sys::memory::{Block, blank};
+use crate::sys::memory::{Block, PATTERN};
 use crate::transfer::framebuffer::check_complete;
 use crate::transfer::{self, Object, read_attachment};
 use crate::{Result, debug, settings, trace};
@@ -112,7 +112,7 @@ pub fn create_random(
     transfer::write(gl, Object::Renderbuffer(made.renderbuffer.name()), size, layout, image)?;
 
     let witness = Witness::take(image, layout)?;
-    image.fill(blank());
+    image.fill(PATTERN);
     read_bound(gl, request, made.renderbuffer.name(), image)?;
     witness.check(gl, image)?;
     Ok((made, data))

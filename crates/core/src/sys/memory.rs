@@ -5,17 +5,11 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use super::os;
-use crate::{Error, ErrorKind, Result, settings};
-
-/// What [`blank`] is in strict mode.
-pub const PATTERN: u8 = 0xCD;
+use crate::{Error, ErrorKind, Result};
 
 /// The byte that memory holds before a driver is trusted to fill it. Whatever was there might be
-/// the last correct picture. Zeros, as in the original helpers, can be the right answer too, so
-/// strict mode has a pattern.
-pub fn blank() -> u8 {
-    if settings::strict() { PATTERN } else { 0 }
-}
+/// the last correct picture, and zeros can be the right answer too.
+pub const PATTERN: u8 = 0xCD;
 
 /// Bytes from `malloc`, aligned for any element, and freed on drop.
 pub struct Block {
@@ -40,10 +34,10 @@ impl Block {
         Ok(Self { start, length })
     }
 
-    /// Each byte [`blank`], for a driver to fill.
+    /// Each byte [`PATTERN`], for a driver to fill.
     #[track_caller]
     pub fn blank(length: usize) -> Result<Self> {
-        Self::filled(length, blank(), |_| ())
+        Self::filled(length, PATTERN, |_| ())
     }
 
     /// Bytes that `fill` writes, part after part. Each part is first set to `byte`, which costs

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::format::{CUBE_FACES, Element, Format, HALF_FLOAT_OES, Layout, Target};
 use crate::sys::gl::{Gl, Kind, NEVER, Owned, Region, Setting, State};
-use crate::sys::memory::{Block, blank};
+use crate::sys::memory::{Block, PATTERN};
 use crate::{Error, ErrorKind, Result, trace};
 
 /// How much is read at a time for conversion on the host.
@@ -26,7 +26,7 @@ pub fn read(
     layout: Layout,
     out: &mut [u8],
 ) -> Result<()> {
-    out.fill(blank());
+    out.fill(PATTERN);
     read_into_blank(gl, object, size, layout, out)
 }
 
@@ -83,9 +83,9 @@ pub fn read_copy(
         let clear = |layer| {
             let framebuffer = Scratch::new(gl, gl::FRAMEBUFFER)?;
             framebuffer.attach(gl::COLOR_ATTACHMENT0, copy, layer)?;
-            gl.zero_color(layout)
+            gl.blank_color(layout)
         };
-        let can_clear = blank() == 0 && !layout.is_depth() && !is_line(copy);
+        let can_clear = layout.element().is_some() && !layout.is_depth() && !is_line(copy);
         if !can_clear || (0..size[2]).try_for_each(clear).is_err() {
             gl.update_image(region, layout, &Block::blank(out.len())?, 1)?;
         }
@@ -110,7 +110,7 @@ pub(super) fn read_attached(
     if gl.is_gles() || is_line(object) || layout.is_signed_normalized() || layout.is_depth() {
         return read(gl, object, size, layout, out);
     }
-    out.fill(blank());
+    out.fill(PATTERN);
     let length = checked_length(size, layout, out.len())?;
     let _bound = bind(gl, object)?;
     read_layers(gl, object, size, layout, &mut out[..length])

@@ -9,6 +9,7 @@ use opencl_sys::cl_function_types as types;
 use opencl_sys::{CL_SUCCESS, cl_int};
 
 use super::check;
+use crate::sys::memory::PATTERN;
 use crate::sys::os::{Address, OPENCL};
 use crate::{Error, Result, functions};
 
@@ -42,7 +43,8 @@ impl<F> Nullable for Option<F> {
     type Function = F;
 }
 
-type Pointer<T> = <T as Nullable>::Function;
+/// The function pointer inside `T`.
+pub type Pointer<T> = <T as Nullable>::Function;
 
 functions! {
     from address;
@@ -75,6 +77,7 @@ functions! {
     pub clEnqueueWriteImage: Pointer<types::clEnqueueWriteImage_fn>;
     pub clFinish: Pointer<types::clFinish_fn>;
     pub clFlush: Pointer<types::clFlush_fn>;
+    pub clGetCommandQueueInfo: Pointer<types::clGetCommandQueueInfo_fn>;
     pub clGetContextInfo: Pointer<types::clGetContextInfo_fn>;
     pub clGetDeviceIDs: Pointer<types::clGetDeviceIDs_fn>;
     pub clGetDeviceInfo: Pointer<types::clGetDeviceInfo_fn>;
@@ -98,6 +101,9 @@ functions! {
     pub clReleaseKernel: Pointer<types::clReleaseKernel_fn>;
     pub clReleaseMemObject: Pointer<types::clReleaseMemObject_fn>;
     pub clReleaseProgram: Pointer<types::clReleaseProgram_fn>;
+    pub clReleaseSampler: Pointer<types::clReleaseSampler_fn>;
+    pub clRetainCommandQueue: Pointer<types::clRetainCommandQueue_fn>;
+    pub clRetainContext: Pointer<types::clRetainContext_fn>;
     pub clRetainEvent: Pointer<types::clRetainEvent_fn>;
     pub clRetainMemObject: Pointer<types::clRetainMemObject_fn>;
     pub clSetEventCallback: Pointer<types::clSetEventCallback_fn>;
@@ -121,9 +127,14 @@ pub fn query<T: Pod>(
     call: &'static str,
     get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int,
 ) -> Result<Vec<T>> {
-    let mut size = 0;
+    const MOST: usize = 1 << 28;
+    let mut size = usize::MAX;
     check(call, get(0, null_mut(), &mut size))?;
+    if size > MOST {
+        return Err(Error::bad_answer(call, format_args!("a size of {size} bytes")));
+    }
     let mut values = vec![T::zeroed(); size.div_ceil(size_of::<T>())];
+    bytemuck::cast_slice_mut(&mut values)[..size].fill(PATTERN);
     if size > 0 {
         check(call, get(size, values.as_mut_ptr().cast(), null_mut()))?;
     }
@@ -136,8 +147,12 @@ pub fn query_value<T: Pod>(
     call: &'static str,
     get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int,
 ) -> Result<T> {
-    let mut value = T::zeroed();
-    check(call, get(size_of::<T>(), (&raw mut value).cast(), null_mut())).map(|()| value)
+    let (mut value, mut size) = (T::zeroed(), size_of::<T>());
+    bytemuck::bytes_of_mut(&mut value).fill(PATTERN);
+    check(call, get(size_of::<T>(), (&raw mut value).cast(), &mut size))?;
+    // The answer may be narrower than `T`.
+    bytemuck::bytes_of_mut(&mut value).iter_mut().skip(size).for_each(|byte| *byte = 0);
+    Ok(value)
 }
 
 /// The trimmed string that a `clGet*Info` function gives. See [`query`].
@@ -147,5 +162,6 @@ pub fn query_text(
     get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int,
 ) -> Result<String> {
     let bytes = query::<u8>(call, get)?;
-    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').trim().to_owned())
+    let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    Ok(String::from_utf8_lossy(text).trim().to_owned())
 }

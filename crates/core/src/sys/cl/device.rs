@@ -95,8 +95,15 @@ fn list(
         return Ok(Vec::new());
     }
     check(call, status)?;
+    if count > 1 << 16 {
+        return Err(Error::bad_answer(call, format_args!("a count of {count}")));
+    }
     let mut handles = vec![null_mut(); count as usize];
-    check(call, get(count, handles.as_mut_ptr(), null_mut())).map(|()| handles)
+    check(call, get(count, handles.as_mut_ptr(), null_mut()))?;
+    match handles.contains(&null_mut()) {
+        true => Err(Error::bad_answer(call, "a null handle")),
+        false => Ok(handles),
+    }
 }
 
 impl Platform {
@@ -214,6 +221,12 @@ impl Device {
     pub fn platform(self) -> Result<Platform> {
         let address = self.value::<usize>(CL_DEVICE_PLATFORM)?;
         Ok(Platform(std::ptr::with_exposed_provenance_mut(address)))
+    }
+
+    /// Whether it runs on the host's processor. The layer may list such a device as a GPU.
+    #[track_caller]
+    pub fn is_cpu(self) -> Result<bool> {
+        Ok(self.value::<cl_device_type>(CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_CPU != 0)
     }
 
     /// Whether the device lists an extension.

@@ -1,14 +1,15 @@
 //! The GL functions that we call. Each is checked: an error names the call, the file and the line.
 
-#![allow(clippy::too_many_arguments)]
+#![allow(clippy::too_many_arguments, clippy::missing_safety_doc)]
 
 use std::ffi::{c_char, c_void};
 
 use gl::types::{GLboolean, GLenum, GLfloat, GLint, GLintptr, GLsizei, GLsizeiptr, GLuint};
 
 use super::Gl;
-use crate::functions;
+use super::shown::show;
 use crate::sys::window::{function_owner, gl_function};
+use crate::{calls, functions};
 
 macro_rules! returned {
     () => {
@@ -32,9 +33,18 @@ macro_rules! checked {
             #[inline]
             $vis $($declaration)+(self, $($arg: $ty),*) -> crate::Result<returned!($($ret)?)> {
                 let function = self.driver.functions.$c()?;
+                let is_observed = calls::is_observed();
+                if is_observed {
+                    show(stringify!($c), &[$((&{ $arg }, stringify!($arg: $ty))),*], None);
+                }
                 // SAFETY: a function that takes pointers is itself `unsafe`; GL validates the rest.
                 let result = unsafe { function($($arg),*) };
-                self.check(stringify!($c)).map(|()| result)
+                let checked = self.check(stringify!($c));
+                if is_observed {
+                    let result = Some(((&result as _, stringify!($($ret)?)), &checked));
+                    show(stringify!($c), &[$((&{ $arg }, stringify!($arg: $ty))),*], result);
+                }
+                checked.map(|()| result)
             }
         )*}
     };
@@ -160,6 +170,8 @@ checked! {
     pub(super) unsafe fn delete_textures = glDeleteTextures(count: GLsizei, names: *const GLuint);
     pub(super) unsafe fn delete_vertex_arrays = glDeleteVertexArrays(count: GLsizei, names: *const GLuint);
     pub(super) unsafe fn draw_arrays = glDrawArrays(mode: GLenum, first: GLint, count: GLsizei);
+    pub unsafe fn egl_image_target_texture = glEGLImageTargetTexture2DOES(target: GLenum, image: Out);
+    pub unsafe fn egl_image_target_renderbuffer = glEGLImageTargetRenderbufferStorageOES(target: GLenum, image: Out);
     pub(super) unsafe fn gen_buffers = glGenBuffers(count: GLsizei, names: *mut GLuint);
     pub(super) unsafe fn gen_framebuffers = glGenFramebuffers(count: GLsizei, names: *mut GLuint);
     pub(super) unsafe fn gen_queries = glGenQueries(count: GLsizei, names: *mut GLuint);

@@ -8,6 +8,7 @@ mod objects;
 mod pixels;
 mod program;
 mod queries;
+mod shown;
 mod state;
 
 use std::marker::PhantomData;

@@ -8,6 +8,7 @@ use gl::types::{GLenum, GLint, GLuint};
 
 use super::{Gl, NEVER, Setting, State};
 use crate::format::{Format, Layout, volume};
+use crate::sys::memory::PATTERN;
 use crate::{Error, Result};
 
 /// A box in one level of a texture.
@@ -177,16 +178,18 @@ impl Gl {
         unsafe { self.clear_tex_image(name, 0, layout.format, layout.ty, std::ptr::null()) }
     }
 
-    /// Clears the first draw buffer, which holds texels of `layout`, to zeros.
+    /// Clears the first draw buffer, which holds texels of `layout`, so that it reads as the [`PATTERN`].
     #[track_caller]
-    pub(crate) fn zero_color(self, layout: Layout) -> Result<()> {
-        let clear = match (layout.is_integer(), layout.ty) {
-            (false, _) => Self::clear_float,
-            (true, gl::BYTE | gl::SHORT | gl::INT) => Self::clear_signed,
-            (true, _) => Self::clear_unsigned,
+    pub(crate) fn blank_color(self, layout: Layout) -> Result<()> {
+        let element = layout.element().ok_or_else(|| Error::invalid("the texels are packed"))?;
+        let value = element.load(&[PATTERN; 4]);
+        let (clear, bits): (unsafe fn(Self, _, _, _) -> _, _) = match layout.is_integer() {
+            false => (Self::clear_float, ((value / element.one()) as f32).to_bits()),
+            true if value < 0.0 => (Self::clear_signed, value as i32 as u32),
+            true => (Self::clear_unsigned, value as u32),
         };
         // SAFETY: a colour is four values of 32 bits.
-        unsafe { clear(self, gl::COLOR, 0, [0u32; 4].as_ptr().cast()) }
+        unsafe { clear(self, gl::COLOR, 0, [bits; 4].as_ptr().cast()) }
     }
 
     fn plain_packing(self, layout: Layout) -> Result<State> {

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_void};
 use gl::types::{GLenum, GLint, GLuint};
 
 use super::{Gl, Kind, Owned, Setting, State};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A linked program of ours, deleted on drop: the context is the host's.
 pub struct Program {
@@ -44,11 +44,9 @@ impl Program {
             let (mut log, mut length) = ([0u8; 1024], 0);
             // SAFETY: GL is told how long `log` is.
             unsafe { gl.get_program_log(name, 1024, &mut length, log.as_mut_ptr().cast()) }?;
-            let log = String::from_utf8_lossy(&log[..length as usize]);
-            return Err(Error::unavailable(format!(
-                "this GL cannot build our shader: {}",
-                log.trim()
-            )));
+            let log = String::from_utf8_lossy(log.get(..length as usize).unwrap_or_default());
+            let message = format!("this GL cannot build our shader: {}", log.trim());
+            return Err(Error::new(ErrorKind::Shader, message));
         }
         Ok(program)
     }

@@ -5,8 +5,10 @@ use std::ptr::null;
 
 use opencl_sys::{CL_EGL_DISPLAY_KHR, cl_context_properties};
 
+use super::registry::*;
 use super::{
-    Backend, Context, FinishShare, Handles, Origin, Profile, WindowSystem, sharing_attributes,
+    Backend, Context, FinishShare, Handles, Origin, Place, Profile, WindowSystem,
+    sharing_attributes,
 };
 use crate::sys::os::{Address, EGL};
 use crate::{Error, Result, functions, settings};
@@ -14,24 +16,7 @@ use crate::{Error, Result, functions, settings};
 /// A display, device, config, context or surface.
 type Object = usize;
 
-const NONE: i32 = 0x3038;
-/// Alpha, blue, green and red.
-const CHANNEL_SIZES: std::ops::RangeInclusive<i32> = 0x3021..=0x3024;
-const DEPTH_SIZE: i32 = 0x3025;
-const SURFACE_TYPE: i32 = 0x3033;
-const PBUFFER_BIT: i32 = 0x1;
-const RENDERABLE_TYPE: i32 = 0x3040;
-const EXTENSIONS: i32 = 0x3055;
-const HEIGHT: i32 = 0x3056;
-const WIDTH: i32 = 0x3057;
-const DRAW: i32 = 0x3059;
-const READ: i32 = 0x305A;
-const CLIENT_TYPE: i32 = 0x3097;
-const OPENGL_ES_API: i32 = 0x30A0;
-const OPENGL_API: i32 = 0x30A2;
-const PLATFORM_DEVICE: i32 = 0x313F;
-const PLATFORM_SURFACELESS: i32 = 0x31DD;
-const LOSE_CONTEXT_ON_RESET: i32 = 0x31BF;
+const CHANNEL_SIZES: [i32; 4] = [EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE];
 
 functions! {
     from |name| EGL.symbol(name);
@@ -56,15 +41,21 @@ functions! {
     fn eglReleaseThread() -> u32;
 }
 
+/// The address of a function of an extension.
+pub fn extension(name: &CStr) -> Result<Address> {
+    let absent = || Error::unavailable(format!("this EGL has no {}", name.to_string_lossy()));
+    Egl.function(name).ok_or_else(absent)
+}
+
 functions! {
-    from |name| Egl.function(name).ok_or_else(|| Error::unavailable("EGL lacks the extension"));
+    from extension;
     fn eglGetPlatformDisplayEXT(i32, Object, *const i32) -> Object;
     fn eglQueryDevicesEXT(i32, *mut Object, *mut i32) -> u32;
 }
 
 /// The result of `call`, for which zero means failure.
 #[track_caller]
-fn checked<T: Default + PartialEq>(call: &str, result: T) -> Result<T> {
+pub(super) fn checked<T: Default + PartialEq>(call: &str, result: T) -> Result<T> {
     if result != T::default() {
         return Ok(result);
     }
@@ -75,22 +66,25 @@ fn checked<T: Default + PartialEq>(call: &str, result: T) -> Result<T> {
 
 /// A profile's client API, its bit in a config's `EGL_RENDERABLE_TYPE`, and its attributes.
 fn request(profile: Profile) -> (i32, i32, &'static [i32]) {
-    const MAJOR: i32 = 0x3098;
-    const MINOR: i32 = 0x30FB;
-    const PROFILE_MASK: i32 = 0x30FD;
+    const MAJOR: i32 = EGL_CONTEXT_MAJOR_VERSION;
+    const CORE: [i32; 6] = [
+        MAJOR,
+        3,
+        EGL_CONTEXT_MINOR_VERSION,
+        2,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+    ];
     match profile {
-        Profile::Gles2 => (OPENGL_ES_API, 0x4, &[MAJOR, 2]),
-        Profile::Gles3 => (OPENGL_ES_API, 0x40, &[MAJOR, 3]),
-        Profile::Compatibility => (OPENGL_API, 0x8, &[]),
-        Profile::Core => (OPENGL_API, 0x8, &[MAJOR, 3, MINOR, 2, PROFILE_MASK, 1]),
+        Profile::Gles2 => (EGL_OPENGL_ES_API, EGL_OPENGL_ES2_BIT, &[MAJOR, 2]),
+        Profile::Gles3 => (EGL_OPENGL_ES_API, EGL_OPENGL_ES3_BIT, &[MAJOR, 3]),
+        Profile::Compatibility => (EGL_OPENGL_API, EGL_OPENGL_BIT, &[]),
+        Profile::Core => (EGL_OPENGL_API, EGL_OPENGL_BIT, &CORE),
     }
 }
 
-/// A platform with its native display; `None` for EGL's own choice.
-type Place = Option<(i32, Object)>;
-
-/// The places to try, in order, each with its name.
-fn places() -> Result<Vec<(String, Place)>> {
+/// The places to try, in order.
+fn places() -> Result<Vec<Place>> {
     EGL.load()?;
     let (mut devices, mut count) = ([0; 64], 0);
     // SAFETY: EGL is told how much room there is, and returns null or a string that lasts.
@@ -98,14 +92,17 @@ fn places() -> Result<Vec<(String, Place)>> {
         if let Ok(query) = eglQueryDevicesEXT() {
             query(devices.len() as i32, devices.as_mut_ptr(), &mut count);
         }
-        let list = eglQueryString()?(0, EXTENSIONS);
+        let list = eglQueryString()?(0, EGL_EXTENSIONS);
         !list.is_null()
             && CStr::from_ptr(list).to_string_lossy().contains("EGL_MESA_platform_surfaceless")
     };
-    let named = |(i, device)| (format!("EGL device {i}"), Some((PLATFORM_DEVICE, device)));
+    let named = |(i, device)| (format!("EGL device {i}"), Some((EGL_PLATFORM_DEVICE_EXT, device)));
     let mut places: Vec<_> = (0..count).zip(devices).map(named).collect();
     if has_surfaceless {
-        places.push(("the surfaceless platform".to_owned(), Some((PLATFORM_SURFACELESS, 0))));
+        places.push((
+            "the surfaceless platform".to_owned(),
+            Some((EGL_PLATFORM_SURFACELESS_MESA, 0)),
+        ));
     }
     // Without one of these, Mesa's default is an X server that is not there.
     let setting = ["EGL_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY"]
@@ -115,11 +112,12 @@ fn places() -> Result<Vec<(String, Place)>> {
         Some(setting) => places.insert(0, (format!("the default display ({setting})"), None)),
         None => places.push(("the default display".to_owned(), None)),
     }
-    Ok(places)
+    let place = |(name, platform)| Place { system: WindowSystem::Egl, name, platform };
+    Ok(places.into_iter().map(place).collect())
 }
 
 fn configs(display: Object, wanted: &[i32]) -> Result<Vec<Object>> {
-    let (wanted, mut configs, mut count) = ([wanted, &[NONE]].concat(), [0; 256], 0);
+    let (wanted, mut configs, mut count) = ([wanted, &[EGL_NONE]].concat(), [0; 256], 0);
     // SAFETY: the list is terminated, and EGL is told how much room there is.
     checked("eglChooseConfig", unsafe {
         eglChooseConfig()?(display, wanted.as_ptr(), configs.as_mut_ptr(), 256, &mut count)
@@ -128,7 +126,7 @@ fn configs(display: Object, wanted: &[i32]) -> Result<Vec<Object>> {
 }
 
 fn add_pbuffer(context: &mut Context, config: Object, [width, height]: [i32; 2]) -> Result<()> {
-    let size = [WIDTH, width, HEIGHT, height, NONE];
+    let size = [EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE];
     // SAFETY: the list is terminated.
     let made =
         unsafe { eglCreatePbufferSurface()?(context.handles.display, config, size.as_ptr()) };
@@ -142,9 +140,8 @@ fn create_context(
     share: Object,
     lists: &[Vec<i32>],
 ) -> Result<Context> {
-    let origin = if share == 0 { Origin::Created } else { Origin::Shared };
     let (mut context, create) =
-        (Context::empty(WindowSystem::Egl, display, origin), eglCreateContext()?);
+        (Context::empty(WindowSystem::Egl, display, Origin::Created), eglCreateContext()?);
     context.api = api;
     // SAFETY: the lists are terminated.
     let made = unsafe {
@@ -156,18 +153,25 @@ fn create_context(
 }
 
 /// Displays are never terminated: they are shared with whatever else in the process uses EGL.
-fn create_at(place: Place, profile: Profile, size: [i32; 2]) -> Result<Context> {
+fn create_at(place: &Place, profile: Profile, size: [i32; 2]) -> Result<Context> {
     // SAFETY: a native display is null or one of EGL's devices, and both versions are writable.
     let display = unsafe {
-        let display = match place {
+        let display = match place.platform {
             Some((platform, native)) => eglGetPlatformDisplayEXT()?(platform, native, null()),
             None => eglGetDisplay()?(0),
         };
         checked("eglInitialize", eglInitialize()?(display, &mut 0, &mut 0)).map(|_| display)?
     };
     let (api, renderable, attributes) = request(profile);
-    let mut wanted = vec![SURFACE_TYPE, PBUFFER_BIT, RENDERABLE_TYPE, renderable, DEPTH_SIZE, 16];
-    wanted.extend(CHANNEL_SIZES.flat_map(|channel| [channel, 8]));
+    let mut wanted = vec![
+        EGL_SURFACE_TYPE,
+        EGL_PBUFFER_BIT,
+        EGL_RENDERABLE_TYPE,
+        renderable,
+        EGL_DEPTH_SIZE,
+        16,
+    ];
+    wanted.extend(CHANNEL_SIZES.into_iter().flat_map(|channel| [channel, 8]));
     // Those sizes are minimums, and deeper configs come first.
     let get = eglGetConfigAttrib()?;
     let has_8_bits = |config, channel| {
@@ -178,27 +182,37 @@ fn create_at(place: Place, profile: Profile, size: [i32; 2]) -> Result<Context> 
     let config = (configs(display, &wanted)?.into_iter())
         .find(|&config| CHANNEL_SIZES.into_iter().all(|channel| has_8_bits(config, channel)))
         .ok_or_else(|| Error::unavailable("no RGBA8 pbuffer config for this API"))?;
-    let mut context = create_context((display, config, api), 0, &[[attributes, &[NONE]].concat()])?;
+    let mut context =
+        create_context((display, config, api), 0, &[[attributes, &[EGL_NONE]].concat()])?;
     add_pbuffer(&mut context, config, size).map(|()| context)
 }
 
 fn client_api(Handles { display, context, .. }: Handles) -> Result<i32> {
     let mut api = 0;
     // SAFETY: the answer is one integer.
-    let known = unsafe { eglQueryContext()?(display, context, CLIENT_TYPE, &mut api) };
+    let known = unsafe { eglQueryContext()?(display, context, EGL_CONTEXT_CLIENT_TYPE, &mut api) };
     checked("that is no valid EGL display and context: eglQueryContext", known).map(|_| api)
 }
 
 fn share(handles: Handles) -> Result<Context> {
-    let (display, api) = (handles.display, client_api(handles)?);
+    beside(handles.display, client_api(handles)?, handles.context)
+}
+
+/// A current context of ours on the host's display, in the share group of `host` unless that is 0.
+pub(super) fn beside(display: Object, api: i32, host: Object) -> Result<Context> {
     let (profiles, reset_strategy) = match api {
-        OPENGL_ES_API => ([Profile::Gles3, Profile::Gles2], 0x3138),
-        _ => ([Profile::Compatibility, Profile::Core], 0x31BD),
+        EGL_OPENGL_ES_API => {
+            ([Profile::Gles3, Profile::Gles2], EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT)
+        }
+        _ => (
+            [Profile::Compatibility, Profile::Core],
+            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+        ),
     };
     // One with pbuffers if there is any, for drivers that need a surface.
     let renderable = request(profiles[1]).1;
-    let config = [PBUFFER_BIT, 0].into_iter().find_map(|surface| {
-        configs(display, &[RENDERABLE_TYPE, renderable, SURFACE_TYPE, surface])
+    let config = [EGL_PBUFFER_BIT, 0].into_iter().find_map(|surface| {
+        configs(display, &[EGL_RENDERABLE_TYPE, renderable, EGL_SURFACE_TYPE, surface])
             .ok()?
             .first()
             .copied()
@@ -206,8 +220,10 @@ fn share(handles: Handles) -> Result<Context> {
     let config = config
         .ok_or_else(|| Error::unavailable("the display has no config for a second context"))?;
     let versions = profiles.map(|profile| request(profile).2);
-    let lists = sharing_attributes(&versions, [reset_strategy, LOSE_CONTEXT_ON_RESET], NONE);
-    let mut context = create_context((display, config, api), handles.context, &lists)?;
+    let lists =
+        sharing_attributes(&versions, [reset_strategy, EGL_LOSE_CONTEXT_ON_RESET], EGL_NONE);
+    let mut context = create_context((display, config, api), host, &lists)?;
+    context.origin = Origin::Shared;
     context.make_current().or_else(|_| add_pbuffer(&mut context, config, [1, 1]))?;
     Ok(context)
 }
@@ -232,17 +248,17 @@ impl Backend for Egl {
                 Context::empty(WindowSystem::Egl, eglGetCurrentDisplay().ok()?(), Origin::Host);
             let surface = eglGetCurrentSurface().ok()?;
             (found.handles.context, found.api) = (context, eglQueryAPI().ok()?());
-            (found.draw, found.read) = (surface(DRAW), surface(READ));
+            (found.draw, found.read) = (surface(EGL_DRAW), surface(EGL_READ));
             Some(found)
         }
     }
 
-    fn create(&self, profile: Profile, size: [i32; 2], tried: &mut Vec<String>) -> Option<Context> {
-        let places = places().map_err(|error| tried.push(format!("EGL: {}", error.message())));
-        places.ok()?.into_iter().find_map(|(name, place)| {
-            let made = create_at(place, profile, size);
-            made.map_err(|error| tried.push(format!("{name}: {}", error.message()))).ok()
-        })
+    fn places(&self) -> Result<Vec<Place>> {
+        places().map_err(|error| error.about("EGL"))
+    }
+
+    fn create(&self, place: &Place, profile: Profile, size: [i32; 2]) -> Result<Context> {
+        create_at(place, profile, size)
     }
 
     fn check(&self, handles: Handles) -> Result<()> {

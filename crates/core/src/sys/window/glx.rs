@@ -10,8 +10,10 @@ use std::sync::{Mutex, PoisonError};
 
 use opencl_sys::{CL_GLX_DISPLAY_KHR, cl_context_properties};
 
+use super::registry::*;
 use super::{
-    Backend, Context, FinishShare, Handles, Origin, Profile, WindowSystem, sharing_attributes,
+    Backend, Context, FinishShare, Handles, Origin, Place, Profile, WindowSystem,
+    sharing_attributes,
 };
 use crate::sys::os::{Address, GLX, X11};
 use crate::{Error, Result, functions};
@@ -22,17 +24,9 @@ type ErrorHandler = Option<unsafe extern "C" fn(Object, *mut c_void) -> c_int>;
 /// The first member of an `XExtCodes` is the extension's number.
 type CloseHook = Option<unsafe extern "C" fn(Object, *mut c_int) -> c_int>;
 
-const DOUBLEBUFFER: c_int = 5;
-/// Red, green, blue and alpha.
-const CHANNEL_SIZES: std::ops::RangeInclusive<c_int> = 8..=11;
-const DEPTH_SIZE: c_int = 12;
-const SCREEN: c_int = 0x800C;
-const DRAWABLE_TYPE: c_int = 0x8010;
-const PBUFFER_BIT: c_int = 0x4;
-const RGBA_TYPE: c_int = 0x8014;
-const PBUFFER_HEIGHT: c_int = 0x8040;
-const PBUFFER_WIDTH: c_int = 0x8041;
-const LOSE_CONTEXT_ON_RESET: [c_int; 2] = [0x8256, 0x8252];
+const CHANNEL_SIZES: [c_int; 4] = [GLX_RED_SIZE, GLX_GREEN_SIZE, GLX_BLUE_SIZE, GLX_ALPHA_SIZE];
+const LOSE_CONTEXT_ON_RESET: [c_int; 2] =
+    [GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, GLX_LOSE_CONTEXT_ON_RESET_ARB];
 
 functions! {
     from |name| GLX.symbol(name);
@@ -98,8 +92,9 @@ fn checked(call: &str, display: Object, body: impl FnOnce() -> Result<usize>) ->
 /// An RGBA8 config with pbuffers. It has a back buffer, since Mesa's software drivers send a changed
 /// front buffer to the X server, whose `BadMatch` ends the process.
 fn config(display: Object, screen: c_int) -> Result<Object> {
-    let mut wanted = vec![DRAWABLE_TYPE, PBUFFER_BIT, DOUBLEBUFFER, 1, DEPTH_SIZE, 16];
-    wanted.extend(CHANNEL_SIZES.flat_map(|channel| [channel, 8]).chain([0]));
+    let mut wanted =
+        vec![GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_DOUBLEBUFFER, 1, GLX_DEPTH_SIZE, 16];
+    wanted.extend(CHANNEL_SIZES.into_iter().flat_map(|channel| [channel, 8]).chain([0]));
     let (get, mut count) = (glXGetFBConfigAttrib()?, 0);
     // SAFETY: the list is terminated, the result is null or has `count` configs, and each answer
     // is one integer.
@@ -132,14 +127,14 @@ fn complete(
         checked("glXCreateContextAttribsARB", display, || unsafe {
             let direct = if share == 0 { 1 } else { glXIsDirect()?(display, share) };
             Ok(match list[..] {
-                [0] => glXCreateNewContext()?(display, config, RGBA_TYPE, share, direct),
+                [0] => glXCreateNewContext()?(display, config, GLX_RGBA_TYPE, share, direct),
                 _ => glXCreateContextAttribsARB()?(display, config, share, direct, list.as_ptr()),
             })
         })
     };
     ours.handles.context = (lists.iter().find_map(|list| create(list).ok()))
         .ok_or_else(|| Error::unavailable("GLX cannot make such a context"))?;
-    let size = [PBUFFER_WIDTH, width, PBUFFER_HEIGHT, height, 0];
+    let size = [GLX_PBUFFER_WIDTH, width, GLX_PBUFFER_HEIGHT, height, 0];
     // SAFETY: the list is terminated.
     ours.draw = checked("glXCreatePbuffer", display, || unsafe {
         Ok(glXCreatePbuffer()?(display, config, size.as_ptr()))
@@ -166,7 +161,7 @@ fn screen(Handles { display, context, .. }: Handles) -> Result<c_int> {
     let mut screen = 0;
     // SAFETY: the GL dispatcher looks a context up before it uses it.
     checked("that is no valid GLX context: glXQueryContext", display, || unsafe {
-        Ok((glXQueryContext()?(display, context, SCREEN, &mut screen) == 0).into())
+        Ok((glXQueryContext()?(display, context, GLX_SCREEN, &mut screen) == 0).into())
     })?;
     Ok(screen)
 }
@@ -209,8 +204,12 @@ impl Backend for Glx {
         }
     }
 
-    fn create(&self, profile: Profile, size: [i32; 2], tried: &mut Vec<String>) -> Option<Context> {
-        create(profile, size).map_err(|error| tried.push(format!("GLX: {}", error.message()))).ok()
+    fn places(&self) -> Result<Vec<Place>> {
+        Ok(vec![Place { system: WindowSystem::Glx, name: "GLX".into(), platform: None }])
+    }
+
+    fn create(&self, _: &Place, profile: Profile, size: [i32; 2]) -> Result<Context> {
+        create(profile, size)
     }
 
     fn check(&self, handles: Handles) -> Result<()> {

@@ -2,7 +2,9 @@
 //! implements `Backend`, and no code above this folder asks which one is in use.
 
 mod egl;
+mod egl_objects;
 mod glx;
+pub mod registry;
 #[cfg(windows)]
 mod wgl;
 
@@ -14,6 +16,10 @@ use opencl_sys::cl_context_properties;
 
 use super::os::{self, Address};
 use crate::{Error, Result};
+use registry::*;
+
+pub use egl::extension as egl_function;
+pub use egl_objects::EglObject;
 
 /// Which GL a context offers. A driver may give a later version that is compatible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +40,14 @@ impl Profile {
 
     /// What `GLX_ARB_create_context` takes for it. WGL's extension has the same numbers.
     fn arb_attributes(self) -> &'static [i32] {
-        const MAJOR: i32 = 0x2091;
-        const MINOR: i32 = 0x2092;
-        const PROFILE_MASK: i32 = 0x9126;
+        const MAJOR: i32 = GLX_CONTEXT_MAJOR_VERSION_ARB;
+        const MINOR: i32 = GLX_CONTEXT_MINOR_VERSION_ARB;
+        const MASK: i32 = GLX_CONTEXT_PROFILE_MASK_ARB;
         match self {
-            Self::Gles2 => &[MAJOR, 2, PROFILE_MASK, 4],
-            Self::Gles3 => &[MAJOR, 3, PROFILE_MASK, 4],
+            Self::Gles2 => &[MAJOR, 2, MASK, GLX_CONTEXT_ES_PROFILE_BIT_EXT],
+            Self::Gles3 => &[MAJOR, 3, MASK, GLX_CONTEXT_ES_PROFILE_BIT_EXT],
             Self::Compatibility => &[],
-            Self::Core => &[MAJOR, 3, MINOR, 2, PROFILE_MASK, 1],
+            Self::Core => &[MAJOR, 3, MINOR, 2, MASK, GLX_CONTEXT_CORE_PROFILE_BIT_ARB],
         }
     }
 }
@@ -91,6 +97,41 @@ impl WindowSystem {
     /// The property of an OpenCL context that names its display, such as `CL_EGL_DISPLAY_KHR`.
     pub fn display_property(self) -> cl_context_properties {
         self.backend().display_property()
+    }
+}
+
+/// Somewhere to make a GL context: a window system and, for EGL, one of its displays or devices.
+/// It prints as its name, such as "EGL device 1".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    system: WindowSystem,
+    name: String,
+    /// EGL's platform with its native display; `None` for the system's own choice.
+    platform: Option<(i32, usize)>,
+}
+
+impl Place {
+    /// Those that may have `profile`, in the order in which they are tried.
+    pub fn all(profile: Profile) -> Vec<Self> {
+        Self::of(WindowSystem::ALL, profile).flatten().flatten().collect()
+    }
+
+    /// The places of each system, which is loaded only once its turn comes.
+    fn of(systems: &[WindowSystem], profile: Profile) -> impl Iterator<Item = Result<Vec<Self>>> {
+        let mut systems = systems.to_vec();
+        systems.sort_by_key(|system| !system.backend().comes_first(profile));
+        systems.into_iter().map(|system| system.backend().places())
+    }
+
+    /// Its window system.
+    pub fn system(&self) -> WindowSystem {
+        self.system
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
     }
 }
 
@@ -152,8 +193,9 @@ trait Backend {
     }
     /// The current context, without loading anything.
     fn current(&self) -> Option<Context>;
-    /// A context with an RGBA8 default framebuffer. It adds a line to `tried` for each place that fails.
-    fn create(&self, profile: Profile, size: [i32; 2], tried: &mut Vec<String>) -> Option<Context>;
+    fn places(&self) -> Result<Vec<Place>>;
+    /// A context with an RGBA8 default framebuffer.
+    fn create(&self, place: &Place, profile: Profile, size: [i32; 2]) -> Result<Context>;
     fn check(&self, handles: Handles) -> Result<()>;
     fn prepare_share(&self, handles: Handles) -> Result<FinishShare>;
     fn is_current(&self, context: &Context) -> bool;
@@ -198,20 +240,36 @@ impl Context {
     /// A new one on the first of `systems` that has it, and current. The error says what each answered.
     #[track_caller]
     pub fn new(systems: &[WindowSystem], profile: Profile, size: [i32; 2]) -> Result<Self> {
-        let (before, mut tried) = (Self::current(), Vec::new());
-        let mut systems = systems.to_vec();
-        systems.sort_by_key(|system| !system.backend().comes_first(profile));
-        for system in systems {
-            if let Some(made) = system.backend().create(profile, size, &mut tried) {
-                return Ok(made);
+        let mut tried = Vec::new();
+        for places in Place::of(systems, profile) {
+            for place in places.map_err(|error| tried.push(error)).unwrap_or_default() {
+                match Self::at(&place, profile, size) {
+                    Ok(made) => return Ok(made),
+                    Err(error) => tried.push(error),
+                }
             }
         }
-        before.as_ref().map_or(Ok(()), Self::make_current)?;
-        let tried = tried.join("\n  ");
+        let tried = tried.iter().map(Error::message).collect::<Vec<_>>().join("\n  ");
         Err(Error::unavailable(format!("no {profile} context is to be had. Tried:\n  {tried}")))
     }
 
-    /// The one that is current on this thread, whoever made it. The result does not own it.
+    /// A new one at `place`, and current. A failure leaves the earlier one current.
+    pub fn at(place: &Place, profile: Profile, size: [i32; 2]) -> Result<Self> {
+        let before = Self::current();
+        place.system.backend().create(place, profile, size).or_else(|error| {
+            before.as_ref().map_or(Ok(()), Self::make_current)?;
+            Err(error.about(place))
+        })
+    }
+
+    /// A new GLES context on the host's `EGLDisplay`, in a share group of its own. It is current,
+    /// and this thread is to be its alone.
+    pub fn on_egl_display(display: usize) -> Result<Self> {
+        egl::beside(display, EGL_OPENGL_ES_API, 0)
+    }
+
+    /// The one that is current on this thread, whoever made it. The result does not own it, so
+    /// it is not to be kept past a return to the host.
     pub fn current() -> Option<Self> {
         WindowSystem::ALL.iter().find_map(|system| system.backend().current())
     }
@@ -278,7 +336,8 @@ pub(crate) fn function_owner() -> usize {
 /// Attribute lists for a second context, best first. Contexts share only if they treat resets and
 /// errors alike, and no window system tells how the first one does.
 fn sharing_attributes(versions: &[&[i32]], lose_on_reset: [i32; 2], end: i32) -> Vec<Vec<i32>> {
-    const NO_ERROR: [i32; 2] = [0x31B3, 1];
+    // GLX and WGL have the same number.
+    const NO_ERROR: [i32; 2] = [EGL_CONTEXT_OPENGL_NO_ERROR_KHR, 1];
     let manners: [&[i32]; 3] = [&[], &lose_on_reset, &NO_ERROR];
     let lists = |manner| versions.iter().map(move |&version| [version, manner, &[end]].concat());
     manners.into_iter().flat_map(lists).collect()

@@ -17,8 +17,10 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::w;
 
+use super::registry::*;
 use super::{
-    Backend, Context, FinishShare, Handles, Origin, Profile, WindowSystem, sharing_attributes,
+    Backend, Context, FinishShare, Handles, Origin, Place, Profile, WindowSystem,
+    sharing_attributes,
 };
 use crate::sys::os::{Address, GL};
 use crate::{Error, Result, functions};
@@ -27,7 +29,8 @@ use crate::{Error, Result, functions};
 type Object = usize;
 type CreateWithAttributes = unsafe extern "system" fn(Object, Object, *const i32) -> Object;
 
-const LOSE_CONTEXT_ON_RESET: [i32; 2] = [0x8256, 0x8252];
+const LOSE_CONTEXT_ON_RESET: [i32; 2] =
+    [WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, WGL_LOSE_CONTEXT_ON_RESET_ARB];
 const DESCRIPTOR_SIZE: u16 = size_of::<PIXELFORMATDESCRIPTOR>() as u16;
 
 functions! {
@@ -226,8 +229,12 @@ impl Backend for Wgl {
         Some(found)
     }
 
-    fn create(&self, profile: Profile, size: [i32; 2], tried: &mut Vec<String>) -> Option<Context> {
-        create(profile, size).map_err(|error| tried.push(format!("WGL: {}", error.message()))).ok()
+    fn places(&self) -> Result<Vec<Place>> {
+        Ok(vec![Place { system: WindowSystem::Wgl, name: "WGL".into(), platform: None }])
+    }
+
+    fn create(&self, _: &Place, profile: Profile, size: [i32; 2]) -> Result<Context> {
+        create(profile, size)
     }
 
     /// WGL has no query for a context, so another one has to share with it.
