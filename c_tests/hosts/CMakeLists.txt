@@ -134,3 +134,7 @@ if(WIN32)
     set_tests_properties(microsoft_abi_builds PROPERTIES FIXTURES_SETUP microsoft)
     set_tests_properties(microsoft_abi_adopts microsoft_abi_links PROPERTIES FIXTURES_REQUIRED microsoft)
 endif()
+
+add_executable(flushing_host flushing_host.cpp)
+target_include_directories(flushing_host PRIVATE $<TARGET_PROPERTY:CLGLHelpers::harness,INTERFACE_INCLUDE_DIRECTORIES>)
+expect(the_harness_flushes_subnormals_on_request 0 "^flushed kept flushed kept flushed kept$" RUN flushing_host)

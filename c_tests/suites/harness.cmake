@@ -32,7 +32,8 @@ expect(harness.help_has_the_options_of_the_program 0 "--mode WORD" "--junit" RUN
 expect(harness.the_list_is_sorted 0 [=[\A\tcpu\n\tcrashes\n]=] RUN ${harness_verdicts} --list)
 expect(harness.an_empty_run_fails 1 "there is no test to run" RUN env NO_TESTS=1 ${harness_verdicts})
 
-expect(harness.helpers_work 0 "^PASSED 11 of 11 tests.$"
+expect(harness.helpers_work 0 "^PASSED 16 of 16 tests.$"
+    [=[^Host: linux on \w+, with \d+-bit pointers\nPipes skipped \(needs OpenCL 2.0; the device has 1.2\)$]=]
     [=[CL_BUILD_PROGRAM_FAILURE.*\n(.*\n)*.*no_such_function(.*\n)+Source:\nkernel void broken]=]
     [=[^values: d175bd6fda1ea 0x1.0a3d3ep\+2 0x1.14ebd35ee2d2ap\+2 28 599$]=]
     RUN ${harness_helpers})

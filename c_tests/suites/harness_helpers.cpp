@@ -1,13 +1,17 @@
 // The harness's helpers. The golden values are those of the conformance suite's own harness.
 #include "testBase.h"
 
+#include "harness/ThreadPool.h"
 #include "harness/extensionHelpers.h"
 #include "harness/featureHelpers.h"
 #include "harness/imageHelpers.h"
 #include "harness/mathHelpers.h"
+#include "harness/mingw_compat.h"
 #include "harness/os_helpers.h"
 #include "harness/propertyHelpers.h"
 #include "harness/stringHelpers.h"
+
+#include <thread>
 
 #define CHECK(...) test_assert_error((__VA_ARGS__), "Check failed")
 
@@ -125,6 +129,90 @@ REGISTER_TEST(images_are_made_and_sized) {
     return TEST_PASS;
 }
 
+REGISTER_TEST(formats_are_required_and_found) {
+    std::vector<cl_image_format> required(1);
+    // The lists of OpenCL 3.0's full profile.
+    build_required_image_formats(CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, device,
+                                 required);
+    const cl_image_format red = {CL_R, CL_FLOAT}, bgra = {CL_BGRA, CL_UNORM_INT8};
+    CHECK(required.size() == 18 && find_format(required.data(), 18, &red) &&
+          !find_format(required.data(), 18, &bgra));
+    build_required_image_formats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D, device, required);
+    CHECK(required.size() == 11 &&
+          is_image_format_required(bgra, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D, device) &&
+          !is_image_format_required(red, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D, device));
+
+    cl_image_format found;
+    CHECK(!get_8_bit_image_format(context, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY, 4, &found) &&
+          get_pixel_size(&found) == 4 && get_format_type_size(&found) == 1);
+    CHECK(get_8_bit_image_format(context, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY, 5, &found));
+    return TEST_PASS;
+}
+
+// Where two rows of three pixels differ, if their last words are these and the rest are zeros.
+template <typename Word> static size_t differ(cl_image_format format, Word a, Word b) {
+    image_descriptor image = {};
+    image.format = &format;
+    image.width = 3;
+    std::vector<Word> first(3 * get_pixel_size(&format) / sizeof a + !get_pixel_size(&format));
+    std::vector<Word> second = first;
+    first.back() = a;
+    second.back() = b;
+    return compare_scanlines(&image, reinterpret_cast<char *>(first.data()),
+                             reinterpret_cast<char *>(second.data()));
+}
+
+REGISTER_TEST(rows_differ_in_every_bit_that_has_a_meaning) {
+    const cl_channel_type ten_of_sixteen = 0x10E1; // CL_UNORM_INT10X6_EXT
+    for (unsigned bit = 0; bit < 32; bit++) {
+        CHECK(differ({CL_RGBA, CL_FLOAT}, 0u, 1u << bit) == 2);
+        CHECK(differ({CL_RGB, CL_UNORM_INT_101010}, 0u, 1u << bit) == (bit < 30 ? 2u : 3u));
+    }
+    for (unsigned bit = 0; bit < 16; bit++) {
+        CHECK(differ<cl_ushort>({CL_RGB, CL_UNORM_SHORT_565}, 0, 1 << bit) == 2);
+        CHECK(differ<cl_ushort>({CL_RGB, CL_UNORM_SHORT_555}, 0, 1 << bit) == (bit < 15 ? 2u : 3u));
+        CHECK(differ<cl_ushort>({CL_RG, ten_of_sixteen}, 0, 1 << bit) == (bit < 6 ? 3u : 2u));
+    }
+    // Both mean -1.
+    CHECK(differ<cl_char>({CL_RGBA, CL_SNORM_INT8}, -128, -127) == 3 &&
+          differ<cl_short>({CL_RG, CL_SNORM_INT16}, -32767, -32768) == 3);
+    CHECK(differ<cl_char>({CL_RGBA, CL_SIGNED_INT8}, -128, -127) == 2 &&
+          differ<cl_char>({CL_RGBA, CL_SNORM_INT8}, -128, -126) == 2);
+    CHECK(differ<cl_char>({CL_sRGBx, CL_UNORM_INT8}, 0, 1) == 2 &&
+          get_channel_order_channel_count(CL_sRGBx) == 4);
+    try {
+        differ({CL_RGBA, 7}, 0, 1);
+    } catch (const std::runtime_error &) {
+        return TEST_PASS;
+    }
+    test_fail("Rows of an unknown format were compared\n");
+}
+
+REGISTER_TEST(a_generator_can_be_replaced) {
+    RandomSeed seed(0);
+    seed = RandomSeed(7);
+    CHECK(genrand_int32(seed) == genrand_int32(MTdataHolder(7)));
+    return TEST_PASS;
+}
+
+REGISTER_TEST(threads_share_a_counter) {
+    volatile cl_int counter = 0;
+    const auto count = [&] {
+        for (int round = 0; round < 50000; round++) ThreadPool_AtomicAdd(&counter, 2);
+    };
+    std::thread other(count);
+    count();
+    other.join();
+    CHECK(ThreadPool_AtomicAdd(&counter, -1) == 200000 && counter == 199999);
+    return TEST_PASS;
+}
+
+REGISTER_TEST(each_temporary_file_is_new) {
+    const BufferOwningPtr<char> first(get_temp_filename()), second(get_temp_filename());
+    CHECK(first && second && strcmp(first, second) && !remove(first) && !remove(second));
+    return TEST_PASS;
+}
+
 REGISTER_TEST(a_seed_gives_the_data_of_the_conformance_suite) {
     MTdataHolder state(1);
     cl_ulong hash = 0;
@@ -177,6 +265,8 @@ REGISTER_TEST(errors_are_measured_in_ulps) {
           Ulp_Error_Double(1.5, 1.5L + DBL_EPSILON / 4) == -0.25f);
     CHECK(IsFloatSubnormal(-FLT_MIN / 2) && !IsFloatSubnormal(FLT_MIN) && !IsDoubleSubnormal(0) &&
           isnan_fp(cl_half(0x7e00)));
+    CHECK(HEX_DBL(-, 1, 8, +, 2) == -6 && HEX_FLT(+, 1, 0, -, 23) == FLT_EPSILON &&
+          is_half_nan(0xfc01) && !is_half_nan(0x7c00));
     return TEST_PASS;
 }
 
@@ -186,6 +276,9 @@ REGISTER_TEST(things_have_names) {
     CHECK(string("CL_sRGBA") == GetChannelOrderName(CL_sRGBA) && !IsChannelTypeSupported(7));
     CHECK(string("unsigned short") == get_explicit_type_name(kUnsignedShort) &&
           get_explicit_type_size(kHalf) == 2);
+    CHECK(string("2D array") == convert_image_type_to_string(CL_MEM_OBJECT_IMAGE2D_ARRAY));
+    PrintArch();
+    version_expected_info("Pipes", "OpenCL", "2.0", "1.2");
     cl_short values[] = {-2, 0x1234};
     char text[32];
     print_type_to_string(kShort, values, text);

@@ -12,6 +12,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -31,6 +32,12 @@
 #define MAKE_HEX_FLOAT(literal, mantissa, exponent) literal
 #define MAKE_HEX_DOUBLE MAKE_HEX_FLOAT
 #define MAKE_HEX_LONG MAKE_HEX_FLOAT
+// The same in five parts: HEX_DBL(-, 1, 8, +, 2) is -0x1.8p+2.
+#define CLGL_HARNESS_HEX(sign, whole, fraction, e, exponent, suffix) \
+    sign 0x##whole##.##fraction##p##e##exponent##suffix
+#define HEX_FLT(...) CLGL_HARNESS_HEX(__VA_ARGS__, F)
+#define HEX_DBL(...) CLGL_HARNESS_HEX(__VA_ARGS__, )
+#define HEX_LDBL(...) CLGL_HARNESS_HEX(__VA_ARGS__, L)
 
 // Declares variables of the library.
 #ifdef _WIN32

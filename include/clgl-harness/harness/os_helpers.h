@@ -1,4 +1,4 @@
-// Where the program is.
+// Where the program is, and where it may write.
 #ifndef CLGL_HARNESS_OS_HELPERS_H
 #define CLGL_HARNESS_OS_HELPERS_H
 
@@ -7,6 +7,8 @@
 // For the caller to free.
 extern "C" char *get_exe_path();
 extern "C" char *get_exe_dir();
+// A new, empty file in the temporary folder, for the caller to remove. NULL after an error.
+extern "C" char *get_temp_filename();
 
 inline std::string exe_path() { return clgl_harness::adopt(get_exe_path()); }
 inline std::string exe_dir() { return clgl_harness::adopt(get_exe_dir()); }

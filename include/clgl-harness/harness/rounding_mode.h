@@ -3,6 +3,7 @@
 #define CLGL_HARNESS_ROUNDING_MODE_H
 
 #include "compat.h"
+#include "fpcontrol.h"
 
 enum RoundingMode {
     kDefaultRoundingMode,

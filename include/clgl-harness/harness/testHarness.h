@@ -84,6 +84,14 @@ void CL_CALLBACK notify_callback(const char *message, const void *, size_t, void
 cl_device_type GetDeviceType(cl_device_id device);
 // Another device of the platform, the same one if it is alone, or NULL after an error.
 cl_device_id GetOpposingDevice(cl_device_id device);
+// Logs the host's system and processor.
+void PrintArch();
+}
+
+// Logs why a device check skips a whole program.
+inline void version_expected_info(const char *test, const char *api, const char *needed,
+                                  const char *present) {
+    log_info("%s skipped (needs %s %s; the device has %s)\n", test, api, needed, present);
 }
 
 inline void memset_pattern4(void *to, const void *pattern, size_t size) {

@@ -115,6 +115,11 @@ public:
     RandomSeed(cl_uint seed) : MTdataHolder(seed) {
         if (seed != 0) log_info("(seed = %010u) ", seed);
     }
+    RandomSeed &operator=(RandomSeed &&other) {
+        // A swap, since the other's destructor needs a generator.
+        std::swap<MTdataHolder>(*this, other);
+        return *this;
+    }
     ~RandomSeed() {
         if (gReSeed) gRandomSeed = genrand_int32(*this);
     }

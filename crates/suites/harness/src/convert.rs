@@ -7,7 +7,7 @@ use clgl_helpers::{Error, Result};
 use clgl_suites::ffi::{c_slice, lasting};
 use half::f16;
 
-use crate::logged;
+use crate::status::{given, logged};
 
 // `RoundingType`. `cl_half_rounding_mode` agrees with it, and in both 0 is to even.
 const TO_ZERO: c_uint = 1;
@@ -84,7 +84,7 @@ impl Scalar {
             [a] => a.into(),
             [a, b] => u16::from_ne_bytes([a, b]).into(),
             [a, b, c, d] => u32::from_ne_bytes([a, b, c, d]).into(),
-            ref all => u64::from_ne_bytes(crate::given(all.try_into().ok(), "the value")?),
+            ref all => u64::from_ne_bytes(given(all.try_into().ok(), "the value")?),
         };
         let spare = 64 - 8 * self.size;
         Ok(match (self.class, self.size) {
@@ -173,7 +173,7 @@ unsafe extern "C" fn convert_explicit_value(
         let (from, to) = (Scalar::of(from)?, Scalar::of(to)?);
         // SAFETY: passed on to the caller.
         let value = unsafe { from.load(input) }?;
-        crate::given(std::ptr::NonNull::new(output), "the output")?;
+        given(std::ptr::NonNull::new(output), "the output")?;
         if (from.class, from.size) == (to.class, to.size) {
             // SAFETY: passed on to the caller. A copy keeps the bits of a NaN.
             unsafe { output.copy_from(input, to.size) };
@@ -225,7 +225,7 @@ unsafe extern "C" fn print_type_to_string(
 /// # Safety
 /// `to` is null or has room for the text and a NUL.
 unsafe fn put(text: &str, to: *mut c_char) -> Result<*const c_char> {
-    let to = crate::given(std::ptr::NonNull::new(to), "the buffer")?.as_ptr();
+    let to = given(std::ptr::NonNull::new(to), "the buffer")?.as_ptr();
     // SAFETY: passed on to the caller.
     unsafe { to.copy_from(format!("{text}\0").as_ptr().cast(), text.len() + 1) };
     Ok(to)

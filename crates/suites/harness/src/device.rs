@@ -11,7 +11,7 @@ use clgl_helpers::{Error, Result};
 use clgl_suites::ffi::{attempt, required, to_malloc};
 use opencl_sys::*;
 
-use crate::{logged, status};
+use crate::status::{logged, status};
 
 /// `Version`: major and minor.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,13 @@
 //! The variables that tests read and write. To C each is a plain integer.
 
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64};
 
 use clgl_helpers::Result;
 use clgl_helpers::opencl::Device;
 use opencl_sys::*;
+
+use crate::status::{given, logged};
 
 macro_rules! variables {
     ($($symbol:literal $name:ident: $ty:ident = $value:expr;)*) => {$(
@@ -19,6 +22,7 @@ variables! {
     "gTestCount" SUB_TESTS: AtomicI32 = 0;
     "gFailCount" FAILED_SUB_TESTS: AtomicI32 = 0;
     "gWimpyMode" WIMPY: AtomicBool = false;
+    "gTestRounding" TEST_ROUNDING: AtomicBool = false;
     "gListTests" LISTING: AtomicBool = false;
     "gInvalidObject" INVALID_OBJECTS: AtomicI32 = 1;
     "gCoreILProgram" CORE_IL_PROGRAM: AtomicBool = true;
@@ -27,6 +31,12 @@ variables! {
     "gInfNanSupport" HAS_INF_NAN: AtomicI32 = 1;
     "gIsEmbedded" EMBEDDED: AtomicI32 = 0;
     "gHasLong" HAS_LONG: AtomicI32 = 1;
+}
+
+/// Adds to a counter that threads share, and returns its value before.
+#[unsafe(export_name = "ThreadPool_AtomicAdd")]
+extern "C" fn atomic_add(counter: Option<&AtomicI32>, step: i32) -> i32 {
+    logged("ThreadPool_AtomicAdd", 0, || Ok(given(counter, "the counter")?.fetch_add(step, SeqCst)))
 }
 
 /// Sets the variables that describe the device.

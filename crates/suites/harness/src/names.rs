@@ -36,8 +36,8 @@ pub fn channel_order(order: cl_channel_order) -> Option<ChannelOrder> {
     let (name, channels) = lookup! { order;
         CL_R CL_A CL_Rx CL_INTENSITY CL_LUMINANCE CL_DEPTH CL_DEPTH_STENCIL => 1,
         CL_RG CL_RA CL_RGx => 2,
-        CL_RGB CL_RGBx CL_sRGB CL_sRGBx => 3,
-        CL_RGBA CL_ARGB CL_BGRA CL_ABGR CL_sRGBA CL_sBGRA => 4,
+        CL_RGB CL_sRGB => 3,
+        CL_RGBA CL_ARGB CL_BGRA CL_ABGR CL_sRGBA CL_sBGRA CL_RGBx CL_sRGBx => 4,
     }?;
     Some(ChannelOrder { name, channels })
 }
@@ -53,9 +53,13 @@ pub fn channel_type(kind: cl_channel_type) -> Option<ChannelType> {
     let (name, (bytes, packed)) = lookup! { kind;
         CL_SNORM_INT8 CL_UNORM_INT8 CL_SIGNED_INT8 CL_UNSIGNED_INT8 => (1, false),
         CL_SNORM_INT16 CL_UNORM_INT16 CL_SIGNED_INT16 CL_UNSIGNED_INT16 CL_HALF_FLOAT => (2, false),
+        CL_UNSIGNED_INT10X6_EXT CL_UNSIGNED_INT12X4_EXT CL_UNSIGNED_INT14X2_EXT
+        CL_UNORM_INT10X6_EXT CL_UNORM_INT12X4_EXT CL_UNORM_INT14X2_EXT => (2, false),
         CL_SIGNED_INT32 CL_UNSIGNED_INT32 CL_FLOAT => (4, false),
-        CL_UNORM_SHORT_565 CL_UNORM_SHORT_555 => (2, true),
-        CL_UNORM_INT_101010 CL_UNORM_INT_101010_2 CL_UNORM_INT24 => (4, true),
+        CL_UNORM_SHORT_565 CL_UNORM_SHORT_555
+        CL_UNSIGNED_INT_RAW10_EXT CL_UNSIGNED_INT_RAW12_EXT => (2, true),
+        CL_UNORM_INT_101010 CL_UNORM_INT_101010_2 CL_UNORM_INT_2_101010_EXT
+        CL_UNORM_INT24 => (4, true),
     }?;
     Some(ChannelType { name, bytes, packed })
 }
@@ -122,4 +126,17 @@ extern "C" fn image_type_name(kind: cl_mem_object_type) -> *const c_char {
         CL_MEM_OBJECT_IMAGE1D CL_MEM_OBJECT_IMAGE1D_ARRAY CL_MEM_OBJECT_IMAGE1D_BUFFER
         CL_MEM_OBJECT_IMAGE2D CL_MEM_OBJECT_IMAGE2D_ARRAY CL_MEM_OBJECT_IMAGE3D
     })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn convert_image_type_to_string(kind: cl_mem_object_type) -> *const c_char {
+    let found = lookup! { kind;
+        CL_MEM_OBJECT_IMAGE1D => "1D",
+        CL_MEM_OBJECT_IMAGE1D_ARRAY => "1D array",
+        CL_MEM_OBJECT_IMAGE1D_BUFFER => "1D image buffer",
+        CL_MEM_OBJECT_IMAGE2D => "2D",
+        CL_MEM_OBJECT_IMAGE2D_ARRAY => "2D array",
+        CL_MEM_OBJECT_IMAGE3D => "3D",
+    };
+    to_c(found.map(|(_, words)| words))
 }

@@ -11,7 +11,7 @@ use clgl_suites::ffi::{c_slice, c_text};
 use opencl_sys::*;
 
 use crate::device::{self, ContextArgument, Version};
-use crate::{given, own_status, status};
+use crate::status::{given, own_status, status};
 
 /// What the conformance suite returns for a program that does not build.
 const BUILD_FAILED: c_int = -1;

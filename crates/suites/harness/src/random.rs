@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::NonNull;
 
 use crate::convert::{Class, Scalar};
-use crate::{given, logged};
+use crate::status::{given, logged};
 
 /// An `MTdata` with the `genrand_int32` that the program links, which may be its own.
 #[repr(C)]

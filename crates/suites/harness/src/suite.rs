@@ -16,7 +16,8 @@ use opencl_sys::*;
 
 use crate::command_line::{self, HELP, Words};
 use crate::device::{self, Version};
-use crate::{PASS, SKIP, SKIPPED_ITSELF, globals};
+use crate::globals;
+use crate::status::{PASS, SKIP, SKIPPED_ITSELF};
 
 const DEFAULT_ELEMENTS: c_int = 0x4000;
 

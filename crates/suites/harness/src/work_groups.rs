@@ -8,7 +8,7 @@ use clgl_helpers::opencl::Device;
 use opencl_sys::*;
 
 use crate::device::{ContextArgument, DeviceArgument};
-use crate::{given, status};
+use crate::status::{given, status};
 
 /// A `cl_kernel` argument: null or valid, by the contract of every exported function.
 #[derive(Clone, Copy)]

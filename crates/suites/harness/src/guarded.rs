@@ -1,17 +1,13 @@
-//! Helpers that need no device: guarded memory, the program's path, property lists.
+//! The memory of `clProtectedArray`.
 
 use std::collections::BTreeMap;
-use std::ffi::{c_char, c_int, c_void};
-use std::path::Path;
+use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::{Mutex, PoisonError};
 
-use clgl_core::log;
-use clgl_helpers::{Error, ErrorKind, Result};
-use clgl_suites::ffi::{attempt, c_slice, path_to_malloc};
+use clgl_helpers::{Error, ErrorKind};
+use clgl_suites::ffi::attempt;
 use region::{Allocation, Protection};
-
-use crate::{FAIL, PASS, logged};
 
 /// Memory with a guard page at each end.
 struct Guarded(#[expect(dead_code, reason = "it is unmapped on drop")] Allocation);
@@ -48,43 +44,4 @@ extern "C" fn clgl_harness_guarded_allocate(size: usize) -> *mut c_void {
 #[unsafe(no_mangle)]
 extern "C" fn clgl_harness_guarded_free(memory: *mut c_void, _size: usize) {
     GUARDED.lock().unwrap_or_else(PoisonError::into_inner).remove(&memory.addr());
-}
-
-fn own_path(part: fn(&Path) -> &Path) -> Result<*mut c_char> {
-    let file = std::env::current_exe().map_err(|cause| Error::unavailable(cause.to_string()))?;
-    path_to_malloc(part(&file))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn get_exe_path() -> *mut c_char {
-    attempt("get_exe_path", null_mut(), || own_path(|file| file))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn get_exe_dir() -> *mut c_char {
-    attempt("get_exe_dir", null_mut(), || own_path(|file| file.parent().unwrap_or(file)))
-}
-
-/// `compareProperties`: both lists are the same, and are empty or pairs that end in 0.
-///
-/// # Safety
-/// Each list is null or holds its count.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn clgl_harness_compare_properties(
-    queried: *const u64,
-    queried_count: usize,
-    expected: *const u64,
-    expected_count: usize,
-) -> c_int {
-    // SAFETY: passed on to the caller.
-    let (queried, expected) =
-        unsafe { (c_slice(queried, queried_count), c_slice(expected, expected_count)) };
-    logged("compareProperties", FAIL, || {
-        let well_formed = queried.last().is_none_or(|&end| end == 0 && queried.len() % 2 == 1);
-        if well_formed && queried == expected {
-            return Ok(PASS);
-        }
-        log!("ERROR: the properties are {queried:x?}; expected pairs that end in 0: {expected:x?}");
-        Ok(FAIL)
-    })
 }
