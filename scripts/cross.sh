@@ -51,7 +51,7 @@ build_rust_target() {
 # and unpacks it in $work/tests for run_c_tests. The file is kept as $work/toolchain.cmake.
 cross_package() {
     cat >"$work/toolchain.cmake"
-    build_package "$work/package" -DCMAKE_TOOLCHAIN_FILE="$work/toolchain.cmake"
+    build_package "$work/package" -DCMAKE_TOOLCHAIN_FILE="$work/toolchain.cmake" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
     unpack_package "$work/package" "$work/tests"
 }
 
