@@ -1,8 +1,8 @@
 # Android, through the NDK's toolchain file: where it differs from Linux.
 include("${CMAKE_CURRENT_LIST_DIR}/Linux.cmake")
 
-# A device's OpenCL library loads no layers, and the command and the other suites build on the layer.
-set(_clgl_components adoption compare helpers rust_tests)
+# A device's OpenCL library loads no layers, and the other suites build on the layer.
+set(_clgl_components adoption command compare helpers rust_tests)
 
 # An APK holds only libraries whose names end in .so.
 set(_clgl_file_SHARED lib/lib<name>.so)
