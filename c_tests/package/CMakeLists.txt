@@ -11,7 +11,7 @@ else()
         adoption_by_function_swaps_one_target rust_tests_join_an_adopted_suite_of_either_signature
         man_pages_and_completions_cover_the_help)
     list(APPEND check_source every_layout_serves_users fetch_content_builds_only_what_is_linked
-        a_missing_rust_library_is_named libraries_of_a_plain_cargo_build_load
+        a_missing_rust_library_is_named crates_are_packaged_with_their_licence_and_no_tests
         released_examples_build_and_run_by_git_url)
 endif()
 

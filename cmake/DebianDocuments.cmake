@@ -1,0 +1,10 @@
+# CPack runs this on the files of a package. Debian's policy wants man pages compressed, and the licence as `copyright`.
+if(CPACK_GENERATOR STREQUAL "DEB")
+    file(GLOB_RECURSE pages "${CPACK_TEMPORARY_DIRECTORY}/clgl*.1")
+    if(pages)
+        execute_process(COMMAND gzip --best --no-name ${pages} COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+    file(GLOB_RECURSE licence "${CPACK_TEMPORARY_DIRECTORY}/LICENSE")
+    get_filename_component(documents "${licence}" DIRECTORY)
+    configure_file("${licence}" "${documents}/copyright" COPYONLY)
+endif()
