@@ -8,18 +8,19 @@ if [[ $target != /* ]]; then
     export CARGO_TARGET_DIR=$target
 fi
 jobs=$(nproc)
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$root/Cargo.toml")
 
 # What the build and the demo need, by Debian's and Ubuntu's names.
 # shellcheck disable=SC2034
 basic_packages=(build-essential cmake libegl-dev libegl-mesa0 libgl1-mesa-dri libgles-dev libgl-dev
     ocl-icd-opencl-dev opencl-headers pocl-opencl-icd)
 
-step() { printf '\n== %s\n' "$*"; }
+step() { printf '\n== %s (at %d:%02d)\n' "$*" $((SECONDS / 60)) $((SECONDS % 60)); }
 
 # need PACKAGE...: installs those that are missing. Without apt, it lists them and goes on.
 need() {
     if ! command -v cargo >/dev/null; then
-        echo "Rust 1.89 or later is needed: https://rustup.rs" >&2
+        echo "Rust $oldest_rust or later is needed: https://rustup.rs" >&2
         return 1
     fi
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -64,7 +65,7 @@ unpack_package() {
 run_c_tests() {
     step "C and C++ tests"
     cmake -S "$root/c_tests" -B "$1/build" -DCLGLHelpers_DIR="$1/moved prefix/lib/cmake/CLGLHelpers" \
-        --log-level=WARNING "${@:2}"
+        -DCLGL_CARGO_TARGET_DIR="$target" --no-warn-unused-cli --log-level=WARNING "${@:2}"
     cmake --build "$1/build" --parallel "$jobs" | sed '/^\[/d'
     (cd "$1/build" && ctest --parallel "$jobs" --output-on-failure --no-tests=error --timeout 300)
 }
