@@ -101,6 +101,38 @@ pub fn staging_texture(
     Ok((texture, Object::Texture { target, name, level: 0 }))
 }
 
+/// A blank texture of any `target` that has levels, for a copy or a draw to fill. It is not left bound.
+pub fn blank_texture(
+    gl: Gl,
+    target: GLenum,
+    size: [usize; 3],
+    format: Format,
+) -> Result<(Owned, Object)> {
+    let (kind, texture, layout) =
+        (Target::find(target)?, Owned::new(gl, Kind::Texture)?, format.layout);
+    let mut state = State::new(gl);
+    state.set(Setting::Texture(kind), texture.name())?;
+    gl.tex_parameter(target, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint)?;
+    gl.tex_parameter(target, gl::TEXTURE_MAG_FILTER, gl::NEAREST as GLint)?;
+    let region = Region { target, level: 0, dimensions: kind.dimensions(), origin: [0; 3], size };
+    gl.define_images(target..=target, region, format, None, 1)?;
+    let object = Object::Texture { target, name: texture.name(), level: 0 };
+    // On NVIDIA's driver this takes a small part of the time of an upload or `glClearTexImage`.
+    let mut clear = || {
+        state.disable([gl::SCISSOR_TEST, gl::RASTERIZER_DISCARD])?;
+        state.set_all(Setting::ColorMask, [1; 4])?;
+        let framebuffer = Scratch::new(gl, gl::FRAMEBUFFER)?;
+        (0..size[2]).try_for_each(|layer| {
+            framebuffer.attach(gl::COLOR_ATTACHMENT0, object, layer)?;
+            gl.blank_color(layout)
+        })
+    };
+    if layout.element().is_none() || layout.is_depth() || object.is_line() || clear().is_err() {
+        gl.update_image(region, layout, &Block::blank(layout.image_bytes(size)?)?, 1)?;
+    }
+    Ok((texture, object))
+}
+
 /// Copies the texels at the origin of a texture or a renderbuffer to another of its format.
 pub fn copy_image(gl: Gl, from: Object, to: Object, size: [usize; 3]) -> Result<()> {
     let [(from, from_target, from_level, from_z), (to, to_target, to_level, to_z)] = [from, to]

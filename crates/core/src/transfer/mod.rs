@@ -57,6 +57,10 @@ impl Object {
             Self::Texture { target, .. } => Target::find(target).ok()?.opencl,
         }
     }
+
+    fn is_line(self) -> bool {
+        matches!(self, Self::Texture { target: gl::TEXTURE_1D | gl::TEXTURE_1D_ARRAY, .. })
+    }
 }
 
 /// Binds an object until the result is dropped. A name that GL does not know is an error, and is not

@@ -3,13 +3,13 @@
 use gl::types::{GLenum, GLint, GLuint};
 
 use super::draw::{Copier, Output};
-use super::framebuffer::{Scratch, attachment_for, copy_image, staging_texture};
+use super::framebuffer::{Scratch, attachment_for, blank_texture, copy_image, staging_texture};
 use super::levels::{attachable, is_out_of_range};
 use super::{
     BUFFER_TARGET, Object, Storage, backing_buffer, bind, checked_length, convert, describe,
 };
-use crate::format::{CUBE_FACES, Element, Format, HALF_FLOAT_OES, Layout, Target};
-use crate::sys::gl::{Gl, Kind, NEVER, Owned, Region, Setting, State};
+use crate::format::{CUBE_FACES, Element, Format, HALF_FLOAT_OES, Layout};
+use crate::sys::gl::{Gl, NEVER};
 use crate::sys::memory::{Block, PATTERN};
 use crate::{Error, ErrorKind, Result, trace};
 
@@ -70,25 +70,8 @@ pub fn read_copy(
         _ => return read(gl, object, size, layout, out),
     };
     let copy = || {
-        let (kind, texture) = (Target::find(own)?, Owned::new(gl, Kind::Texture)?);
-        let mut state = State::new(gl);
-        state.set(Setting::Texture(kind), texture.name())?;
-        gl.tex_parameter(own, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint)?;
-        gl.tex_parameter(own, gl::TEXTURE_MAG_FILTER, gl::NEAREST as GLint)?;
-        let region =
-            Region { target: own, level: 0, dimensions: kind.dimensions(), origin: [0; 3], size };
-        gl.define_images(own..=own, region, Format::new(storage.internal_format, layout), None, 1)?;
-        let copy = Object::Texture { target: own, name: texture.name(), level: 0 };
-        // On NVIDIA's driver this takes a small part of the time of an upload or `glClearTexImage`.
-        let clear = |layer| {
-            let framebuffer = Scratch::new(gl, gl::FRAMEBUFFER)?;
-            framebuffer.attach(gl::COLOR_ATTACHMENT0, copy, layer)?;
-            gl.blank_color(layout)
-        };
-        let can_clear = layout.element().is_some() && !layout.is_depth() && !is_line(copy);
-        if !can_clear || (0..size[2]).try_for_each(clear).is_err() {
-            gl.update_image(region, layout, &Block::blank(out.len())?, 1)?;
-        }
+        let format = Format::new(storage.internal_format, layout);
+        let (texture, copy) = blank_texture(gl, own, size, format)?;
         copy_image(gl, object, copy, size).map(|()| (texture, copy))
     };
     let _bound = bind(gl, object)?;
@@ -107,17 +90,13 @@ pub(super) fn read_attached(
     layout: Layout,
     out: &mut [u8],
 ) -> Result<()> {
-    if gl.is_gles() || is_line(object) || layout.is_signed_normalized() || layout.is_depth() {
+    if gl.is_gles() || object.is_line() || layout.is_signed_normalized() || layout.is_depth() {
         return read(gl, object, size, layout, out);
     }
     out.fill(PATTERN);
     let length = checked_length(size, layout, out.len())?;
     let _bound = bind(gl, object)?;
     read_layers(gl, object, size, layout, &mut out[..length])
-}
-
-fn is_line(object: Object) -> bool {
-    matches!(object, Object::Texture { target: gl::TEXTURE_1D | gl::TEXTURE_1D_ARRAY, .. })
 }
 
 fn read_into_blank(

@@ -6,11 +6,14 @@ use std::ffi::CStr;
 use gl::types::{GLint, GLuint};
 
 use super::draw::{plain_drawing, unswizzled};
-use super::framebuffer::{Scratch, attachment_for, staging_texture};
+use super::framebuffer::{Scratch, attachment_for, blank_texture, staging_texture};
 use super::{Object, bind, checked_length, levels, read};
 use crate::format::{Element, Format, Layout};
 use crate::sys::gl::{Gl, Program, Setting, State, Triangle};
 use crate::{Error, Result};
+
+/// Of a canvas, so that it takes at most 256 MiB.
+const LONGEST_SIDE: usize = 4096;
 
 /// Fills `out` with what `texelFetch` gives for a 2D or multisample texture whose sides are `size`,
 /// stored as `format`, which GL must be able to draw to.
@@ -30,9 +33,12 @@ pub fn read_samples(
         }
         _ => return Err(Error::invalid(format!("{texture} is neither 2D nor multisample"))),
     };
-    let (flat, layout) = ([width, height, 1], format.layout);
-    let length = checked_length([width, height, layers * samples.max(1)], layout, out.len())?;
-    let pictures = out[..length].chunks_exact_mut(layout.image_bytes(flat)?.max(1));
+    let (samples, layout) = (samples.max(1), format.layout);
+    let length = checked_length([width, height, layers * samples], layout, out.len())?;
+    // A canvas has the bytes of `out` in their order, with `across` rows of pictures in each of its own.
+    let most = LONGEST_SIDE.min(gl.integer(gl::MAX_TEXTURE_SIZE)? as usize);
+    let across = (2..=samples).rfind(|it| samples % it == 0 && it * width <= most).unwrap_or(1);
+    let line = layout.image_bytes([across * width, 1, 1])?.max(1);
     gl.isolated(|gl| {
         let program = copier(gl, kind, layout, 0)?;
         let _bound = bind(gl, texture)?;
@@ -46,15 +52,14 @@ pub fn read_samples(
             let mode = Setting::TextureParameter(target, gl::DEPTH_STENCIL_TEXTURE_MODE);
             sampling.set(mode, gl::DEPTH_COMPONENT)?;
         }
-        for (index, picture) in pictures.enumerate() {
+        for (index, out) in out[..length].chunks_mut(most * line).enumerate() {
+            let size = [across * width, out.len() / line, 1];
             // A new one each time, so that a draw which does nothing leaves it blank.
-            let (_staging, canvas) = staging_texture(gl, [width, height], format, None)?;
-            draw_each_sample(gl, &program, canvas, flat, layout, 0, |_, _| {
-                gl.uniform_1i(program.uniform(c"layer")?, (index % layers) as GLint)?;
-                gl.uniform_1i(program.uniform(c"index")?, (index / layers) as GLint)?;
-                bind_source(gl, &program, texture)
+            let (_texture, canvas) = blank_texture(gl, gl::TEXTURE_2D, size, format)?;
+            draw_each_sample(gl, &program, canvas, size, layout, 0, |_, _| {
+                bind_source(gl, &program, texture, [width, height, layers, across], index * most)
             })?;
-            read::read_attached(gl, canvas, flat, layout, picture)?;
+            read::read_attached(gl, canvas, size, layout, out)?;
         }
         Ok(())
     })
@@ -79,7 +84,7 @@ pub fn write_samples(
             let index = sample.min(samples.max(1) - 1) * layers + layer;
             let picture = &data[index * length..][..length];
             let (staging, source) = staging_texture(gl, [width, height], format, Some(picture))?;
-            let bound = bind_source(gl, &program, source)?;
+            let bound = bind_source(gl, &program, source, [width, height, 1, 1], 0)?;
             // An integer texture is not complete without this.
             gl.tex_parameter(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, gl::NEAREST as GLint)?;
             Ok((bound, staging))
@@ -87,8 +92,8 @@ pub fn write_samples(
     })
 }
 
-/// A program that copies one image of a `sampler{kind}`, texel for texel, as colour and as depth,
-/// to a texture of `samples`.
+/// A program that copies the rows of a `sampler{kind}`, texel for texel, as colour and as depth,
+/// to a texture of `samples`. See [`bind_source`].
 fn copier(gl: Gl, kind: &str, layout: Layout, samples: usize) -> Result<Program> {
     if !gl.since(32, 30) {
         return Err(Error::unavailable("this needs the shaders of GL 3.2 or GLES 3"));
@@ -101,24 +106,36 @@ fn copier(gl: Gl, kind: &str, layout: Layout, samples: usize) -> Result<Program>
     };
     let vector = glsl_types(layout)[1].to_string_lossy();
     let prefix = vector.trim_end_matches("vec4");
-    let place = if kind.ends_with("Array") {
-        "ivec3(gl_FragCoord.xy, layer)"
-    } else {
-        "ivec2(gl_FragCoord.xy)"
-    };
+    let place = if kind.ends_with("Array") { "ivec3" } else { "ivec2" };
     let vertex = "in vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }";
     let selector = sample_selector(gl, samples);
     let fragment = format!(
         "{version}\n{selector}precision highp float; precision highp int;\n\
          uniform highp {prefix}sampler{kind} source;\n\
-         uniform int layer, index; out highp {vector} result;\n\
-         void main() {{ SELECT_SAMPLE result = texelFetch(source, {place}, index); gl_FragDepth = float(result.x); }}"
+         uniform ivec4 shape; uniform int first; out highp {vector} result;\n\
+         void main() {{ SELECT_SAMPLE\n\
+           ivec2 at = ivec2(gl_FragCoord.xy);\n\
+           int row = (first + at.y) * shape.w + at.x / shape.x, picture = row / shape.y;\n\
+           ivec3 place = ivec3(at.x, row, picture) % shape.xyz;\n\
+           result = texelFetch(source, {place}(place), picture / shape.z);\n\
+           gl_FragDepth = float(result.x); }}"
     );
     Program::new(gl, [format!("{version}\n{vertex}"), fragment])
 }
 
 /// Makes `source` what `program`, which is in use, copies from, until the result is dropped.
-fn bind_source(gl: Gl, program: &Program, source: Object) -> Result<State> {
+/// `shape` is its sides, and then how many of its rows make a line of the target. The first `skipped`
+/// lines are left out.
+fn bind_source(
+    gl: Gl,
+    program: &Program,
+    source: Object,
+    shape: [usize; 4],
+    skipped: usize,
+) -> Result<State> {
+    let [width, height, layers, across] = shape.map(|side| side as GLint);
+    gl.uniform_4i(program.uniform(c"shape")?, width, height, layers, across)?;
+    gl.uniform_1i(program.uniform(c"first")?, skipped as GLint)?;
     let unit = gl.integer(gl::ACTIVE_TEXTURE)? as GLuint - gl::TEXTURE0;
     let mut state = bind(gl, source)?;
     if gl.since(33, 30) {
