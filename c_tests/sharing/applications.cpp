@@ -175,39 +175,6 @@ TEST(applications, gl_comes_after_a_release_that_has_a_wait_list_and_an_event) {
     }
 }
 
-TEST(applications, a_release_that_cannot_wait_says_so) {
-    Session s;
-    const GLuint texture = texture_of(FIRST);
-    const cl_mem image = s.share_texture(texture);
-    const cl_event unset = s.user_event();
-    cl_event elsewhere;
-    s.acquire(image);
-    // The user event holds this queue only through a command of another.
-    OK(clEnqueueMarkerWithWaitList(s.new_queue(), 1, &unset, &elsewhere));
-    s.keep(write(s.queue, image, SECOND, s.keep(elsewhere)));
-    const std::string log = logged([&] { OK(clEnqueueReleaseGLObjects(s.queue, 1, &image, 0, nullptr, nullptr)); });
-    EQUAL(count(log, "later GL calls do not wait for the release of GL texture"), 1);
-    EQUAL(count(log, "its queue waits for a user event that is not set"), 1);
-    OK(clSetUserEventStatus(unset, CL_COMPLETE));
-    OK(clFinish(s.queue));
-    CHECK(texels_of(texture) == SECOND);
-}
-
-TEST(applications, a_user_event_that_holds_another_queue_does_not_count_against_this_one) {
-    Session s;
-    const GLuint texture = texture_of(FIRST);
-    const cl_mem image = s.share_texture(texture);
-    const cl_event unset = s.user_event();
-    OK(clEnqueueMarkerWithWaitList(s.new_queue(), 1, &unset, nullptr));
-    s.acquire(image);
-    s.keep(write(s.queue, image, SECOND));
-    const std::string log = logged([&] { OK(clEnqueueReleaseGLObjects(s.queue, 1, &image, 0, nullptr, nullptr)); });
-    // The wait has a limit, which a loaded machine may reach.
-    CHECK(texels_of(texture) == SECOND || count(log, "since it is slow") == 1);
-    OK(clSetUserEventStatus(unset, CL_COMPLETE));
-    OK(clFinish(s.queue));
-}
-
 TEST(applications, an_image_with_properties_counts_as_its_shared_buffer) {
     Session s;
     const GLuint buffer = buffer_of(FIRST);

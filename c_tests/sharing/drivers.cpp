@@ -5,7 +5,7 @@
 #include "fixture.h"
 
 TEST(off, nothing_is_added) {
-    EQUAL(count(device_extensions(), "cl_clgl_emulated_sharing"), 0);
+    for (const auto part : {"cl_clgl_", "cl_khr_gl_sharing", "cl_khr_egl_"}) EQUAL(count(device_extensions(), part), 0);
     CHECK(lists(device_extensions(), "cl_khr_byte_addressable_store"));
 }
 

@@ -1,11 +1,13 @@
 /* Goes under our layer, and makes the device into one that the test machine lacks.
  *   FAKE_DRIVER=native  has sharing of its own
+ *   FAKE_DRIVER=native_egl  has EGL images of its own, but no EGL events
+ *   FAKE_DRIVER=gpu     is a GPU
  *   FAKE_DRIVER=depth   has depth images, which are red ones underneath
  *   FAKE_DRIVER=padded  maps images with gaps between their rows
  *   FAKE_DRIVER=short_reads  reads none, all, half and all of a buffer, in turns
  *   FAKE_DRIVER=programs  logs each source that it gets, and takes no SPIR-V
  *   FAKE_DRIVER=rusticl   has that name, and refuses every unmap
- *   FAKE_DRIVER=nvidia    has the version of that driver, and aborts on a callback for an event
+ *   FAKE_DRIVER=nvidia    has that driver's name, and aborts on a callback for an event
  *   FAKE_DRIVER=locking   holds a lock during a blocking read, which a wait for events needs
  *   FAKE_DRIVER=old_times gives markers times that are long past
  *   FAKE_DRIVER=unknown   has a compiler that the layer does not know, and no red images */
@@ -26,6 +28,12 @@ static cl_context create_context(const cl_context_properties* properties, cl_uin
 
 static cl_mem from_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int* code) {
     (void)context, (void)flags, (void)name;
+    return refuse(FAKE_NATIVE_CODE, code);
+}
+
+static cl_mem from_egl(cl_context context, CLeglDisplayKHR display, CLeglImageKHR image, cl_mem_flags flags,
+                       const cl_egl_image_properties_khr* list, cl_int* code) {
+    (void)context, (void)display, (void)image, (void)flags, (void)list;
     return refuse(FAKE_NATIVE_CODE, code);
 }
 
@@ -119,7 +127,8 @@ static cl_program from_module(cl_context context, const void* module, size_t siz
 }
 
 static cl_int rename_platform(cl_platform_id platform, cl_uint name, size_t size, void* value, size_t* size_ret) {
-    if (name == CL_PLATFORM_NAME) return answer_text(getenv("FAKE_DRIVER"), size, value, size_ret);
+    const char* own = imitates("nvidia") ? "NVIDIA CUDA" : getenv("FAKE_DRIVER");
+    if (name == CL_PLATFORM_NAME) return answer_text(own, size, value, size_ret);
     return next.clGetPlatformInfo(platform, name, size, value, size_ret);
 }
 
@@ -129,8 +138,9 @@ static cl_int refuse_unmap(cl_command_queue queue, cl_mem mem, void* mapped, cl_
     return CL_INVALID_VALUE;
 }
 
-static cl_int nvidias_version(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
-    if (name == CL_DEVICE_VERSION) return answer_text("OpenCL 3.0 CUDA", size, value, size_ret);
+static cl_int as_gpu(cl_device_id device, cl_uint name, size_t size, void* value, size_t* size_ret) {
+    const cl_device_type type = CL_DEVICE_TYPE_GPU;
+    if (name == CL_DEVICE_TYPE) return answer(&type, sizeof type, size, value, size_ret);
     return listed_device_info(device, name, size, value, size_ret);
 }
 
@@ -164,6 +174,12 @@ void install(cl_icd_dispatch* ours) {
         ours->clCreateFromGLBuffer = from_buffer;
         ours->clEnqueueAcquireGLObjects = acquire;
         ours->clGetGLContextInfoKHR = context_info;
+    } else if (imitates("native_egl")) {
+        add_extension("cl_khr_egl_image");
+        ours->clCreateFromEGLImageKHR = from_egl;
+        ours->clEnqueueAcquireEGLObjectsKHR = acquire;
+    } else if (imitates("gpu")) {
+        ours->clGetDeviceInfo = as_gpu;
     } else if (imitates("depth")) {
         add_extension("cl_khr_depth_images");
         ours->clGetSupportedImageFormats = formats;
@@ -178,7 +194,7 @@ void install(cl_icd_dispatch* ours) {
         ours->clGetPlatformInfo = rename_platform;
         ours->clEnqueueUnmapMemObject = refuse_unmap;
     } else if (imitates("nvidia")) {
-        ours->clGetDeviceInfo = nvidias_version;
+        ours->clGetPlatformInfo = rename_platform;
         ours->clSetEventCallback = abort_on_callback;
     } else if (imitates("locking")) {
         ours->clEnqueueReadBuffer = read_locked;

@@ -58,7 +58,7 @@ const GLubyte* glGetString(GLenum name) {
 
 static Bytes first_then_blank(int halves) {
     Bytes bytes(FIRST.begin(), FIRST.begin() + TEXTURE_BYTES * halves / 2);
-    bytes.resize(TEXTURE_BYTES, getenv("CLGL_STRICT") ? 0xCD : 0);
+    bytes.resize(TEXTURE_BYTES, 0xCD);
     return bytes;
 }
 

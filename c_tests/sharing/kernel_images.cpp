@@ -1,11 +1,13 @@
 // Multisample and depth images on a device without them, and the programs that name their types.
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "fake_driver.h"
 #include "fixture.h"
 
-constexpr int WIDTH = 5, HEIGHT = 3, LAYERS = 2, SAMPLES = 4;
+constexpr int WIDTH = 5, LAYERS = 2, SAMPLES = 4;
+static int HEIGHT = 3;
 static const size_t ORIGIN[3] = {};
 
 // A number from 0 to 99 that differs between neighbours in each direction.
@@ -146,10 +148,7 @@ static void check_samples(Session& s, cl_kernel kernel, cl_mem image, const Form
     s.release(image);
     const Bytes bytes = read(s.queue, out);
     const float* found = (const float*)bytes.data();
-    int order = f.cl.image_channel_order, type = f.cl.image_channel_data_type;
-    // A limit of the layer: Intel's driver has depth images of its own, and its kernels report those.
-    const bool is_intels = count(list<char>(clGetPlatformInfo, platform(), CL_PLATFORM_VENDOR).data(), "Intel");
-    if (is_intels && samples == 1 && order == CL_DEPTH_STENCIL) order = CL_DEPTH, type = CL_FLOAT;
+    const int order = f.cl.image_channel_order, type = f.cl.image_channel_data_type;
     for (const int answer : {WIDTH, HEIGHT, layers, samples, order, type, WIDTH, HEIGHT}) EQUAL(*found++, answer);
     for (int texel = 0; texel < texels; ++texel, found += 4) {
         const int x = texel % WIDTH, y = texel / WIDTH % HEIGHT, picture = texel / (WIDTH * HEIGHT);
@@ -193,6 +192,35 @@ TEST(kernel_images, kernels_read_every_sample_and_the_format) {
     }
 }
 
+// The layer draws 4096 lines at a time, of four rows here.
+TEST(kernel_images, samples_that_take_two_draws_keep_their_places) {
+    const int usual = std::exchange(HEIGHT, 2053);
+    Session s;
+    const cl_kernel kernel = s.kernel(s.build(READERS, "-Werror -cl-kernel-arg-info"), "read_image2d_array_msaa_t");
+    check_samples(s, kernel, drawn(s, FORMATS[0], true, true), FORMATS[0], LAYERS, SAMPLES);
+    HEIGHT = usual;
+}
+
+TEST(kernel_images, each_argument_of_a_kernel_has_its_own_depth_format) {
+    Session s;
+    const cl_kernel kernel = s.kernel(s.build(R"(
+        #define FORMAT(image) get_image_channel_order(image), get_image_channel_data_type(image)
+        kernel void formats(image2d_depth_t a, image2d_depth_t ab, global int4* out) {
+            *out = (int4)(FORMAT(a), FORMAT(ab));
+        })"), "formats");
+    const cl_mem out = s.keep(MADE(clCreateBuffer(s.context, 0, sizeof(cl_int4), nullptr, &code)));
+    OK(clSetKernelArg(kernel, 2, sizeof out, &out));
+    for (const auto& [first, second] : {std::pair{12, 13}, {14, 12}, {13, 14}, {12, 11}}) {
+        const cl_mem images[] = {drawn(s, FORMATS[first], false, false), drawn(s, FORMATS[second], false, false)};
+        for (const int index : {0, 1}) OK(clSetKernelArg(kernel, index, sizeof(cl_mem), &images[index]));
+        OK(clEnqueueAcquireGLObjects(s.queue, 2, images, 0, nullptr, nullptr));
+        OK(clEnqueueTask(s.queue, kernel, 0, nullptr, nullptr));
+        OK(clEnqueueReleaseGLObjects(s.queue, 2, images, 0, nullptr, nullptr));
+        const cl_image_format expected[] = {FORMATS[first].cl, FORMATS[second].cl};
+        CHECK(!memcmp(read(s.queue, out).data(), expected, sizeof expected));
+    }
+}
+
 TEST(kernel_images, a_multisample_image_is_only_for_a_parameter_of_its_type) {
     Session s;
     const cl_mem image = drawn(s, FORMATS[0], false, true), plain = drawn(s, FORMATS[0], false, false);
@@ -220,7 +248,7 @@ TEST(kernel_images, a_listed_depth_format_can_be_created) {
     const cl_mem own = s.keep(MADE(clCreateImage(s.context, 0, &f.cl, &description, nullptr, &code)));
     EQUAL(info<cl_image_format>(clGetImageInfo, own, CL_IMAGE_FORMAT).image_channel_order, CL_DEPTH);
     const cl_mem shared = drawn(s, f, false, false);
-    const size_t whole[] = {WIDTH, HEIGHT, 1};
+    const size_t whole[] = {WIDTH, size_t(HEIGHT), 1};
     s.acquire(shared);
     OK(clEnqueueCopyImage(s.queue, shared, own, ORIGIN, ORIGIN, whole, 0, nullptr, nullptr));
     CHECK(read(s.queue, own) == read(s.queue, shared));

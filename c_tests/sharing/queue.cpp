@@ -210,30 +210,19 @@ TEST(queue, an_object_can_be_dropped_while_its_commands_wait) {
     CHECK(bytes_of(buffer) == SECOND);
 }
 
-// A release behind a command that runs until the release has returned.
-static void release_behind_running_command(bool in_wait_list) {
+TEST(no_gl_event, a_release_does_not_wait_for_a_running_command) {
+    CHECK(lists(device_extensions(), "cl_khr_gl_sharing"));
+    CHECK(!lists(device_extensions(), "cl_khr_gl_event"));
     Session s;
     const cl_mem mem = s.share_buffer(buffer_of(FIRST));
     static std::atomic<bool> returned;
-    returned = false;
     s.acquire(mem);
     const auto stall = [](void*) { while (!returned) usleep(100); };
     int unused = 0;
-    cl_event running, released;
-    OK(clEnqueueNativeKernel(s.queue, stall, &unused, sizeof unused, 0, nullptr, nullptr, 0, nullptr, &running));
-    OK(clEnqueueReleaseGLObjects(s.queue, 1, &mem, in_wait_list, in_wait_list ? &running : nullptr, &released));
+    cl_event released;
+    OK(clEnqueueNativeKernel(s.queue, stall, &unused, sizeof unused, 0, nullptr, nullptr, 0, nullptr, nullptr));
+    OK(clEnqueueReleaseGLObjects(s.queue, 1, &mem, 0, nullptr, &released));
     CHECK(is_held_back(s.keep(released)));
     returned = true;
     OK(clFinish(s.queue));
-    s.keep(running);
-}
-
-TEST(native_kernels, a_release_does_not_wait_for_a_running_command_in_its_wait_list) {
-    release_behind_running_command(true);
-}
-
-TEST(no_gl_event, a_release_does_not_wait_for_any_running_command) {
-    CHECK(lists(device_extensions(), "cl_khr_gl_sharing"));
-    CHECK(!lists(device_extensions(), "cl_khr_gl_event"));
-    release_behind_running_command(false);
 }

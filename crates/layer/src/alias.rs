@@ -16,7 +16,7 @@ pub enum Store {
     /// A buffer, or a texture on it.
     Buffer(GLuint),
     Image(Object),
-    /// An immutable texture. GL does not tell whether it is a view, or of what.
+    /// An immutable texture or an EGL image. Nothing tells whose storage it has.
     Viewable {
         sides: [usize; 2],
         element: usize,
@@ -35,8 +35,8 @@ pub struct Original {
 }
 
 /// How a release went.
-#[derive(PartialEq)]
-pub enum Outcome {
+#[derive(Debug, PartialEq)]
+pub enum Merge {
     Stored,
     /// Another object had changed some of the same bytes, and all its changes are overwritten.
     Conflict,
@@ -60,31 +60,91 @@ impl Original {
         element: usize,
         read: impl FnOnce(&mut [u8]) -> Result,
         write: impl FnOnce(&[u8]) -> Result,
-    ) -> Result<Outcome> {
+    ) -> Result<Merge> {
         let mut writes = lock(&WRITES);
         let may_be_stale = self.writes.take().is_some_and(|seen| seen != *writes);
         if may_be_stale && data == self.bytes {
-            return Ok(Outcome::Stored);
+            return Ok(Merge::Stored);
         }
         *writes += 1;
         if !may_be_stale {
-            return write(data).map(|()| Outcome::Stored);
+            return write(data).map(|()| Merge::Stored);
         }
         let mut current = vec![0; data.len()];
         read(&mut current)?;
         if current == self.bytes {
-            return write(data).map(|()| Outcome::Stored);
+            return write(data).map(|()| Merge::Stored);
         }
         let texels = data.chunks_exact(element).zip(self.bytes.chunks_exact(element));
         for (theirs, (ours, original)) in current.chunks_exact_mut(element).zip(texels) {
             if ours != original {
                 // A merge would mix the two, wherever ours happens to equal the original.
                 if theirs != original && theirs != ours {
-                    return write(data).map(|()| Outcome::Conflict);
+                    return write(data).map(|()| Merge::Conflict);
                 }
                 theirs.copy_from_slice(ours);
             }
         }
-        write(&current).map(|()| Outcome::Stored)
+        write(&current).map(|()| Merge::Stored)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    /// Two objects acquire `aaaaaa`, of two bytes a texel, and release `first` and `second` in turn.
+    fn released(first: &str, second: &str) -> (String, Merge) {
+        let gl = RefCell::new(b"aaaaaa".to_vec());
+        let mut originals = [Original::default(), Original::default()];
+        originals.iter_mut().for_each(|it| it.keep(&gl.borrow(), Original::writes_so_far()));
+        let mut merge = Merge::Stored;
+        for (original, data) in originals.iter_mut().zip([first, second]) {
+            let read = |out: &mut [u8]| {
+                out.copy_from_slice(&gl.borrow());
+                Ok(())
+            };
+            let write = |data: &[u8]| {
+                gl.borrow_mut().copy_from_slice(data);
+                Ok(())
+            };
+            assert_eq!(merge, Merge::Stored);
+            merge = original.store_changes(data.as_bytes(), 2, read, write).unwrap();
+        }
+        (String::from_utf8(gl.into_inner()).unwrap(), merge)
+    }
+
+    #[test]
+    fn changes_to_different_texels_both_arrive() {
+        assert_eq!(released("Xaaaaa", "aaaaaY"), ("XaaaaY".into(), Merge::Stored));
+    }
+
+    #[test]
+    fn an_unchanged_object_undoes_nothing_in_either_order() {
+        assert_eq!(released("XXaaaa", "aaaaaa"), ("XXaaaa".into(), Merge::Stored));
+        assert_eq!(released("aaaaaa", "XXaaaa"), ("XXaaaa".into(), Merge::Stored));
+    }
+
+    #[test]
+    fn the_same_change_twice_is_no_conflict() {
+        assert_eq!(released("XXYYaa", "XXaaZZ"), ("XXYYZZ".into(), Merge::Stored));
+    }
+
+    #[test]
+    fn after_different_changes_to_one_texel_the_later_release_stands_whole() {
+        assert_eq!(released("XaYYaa", "aZaaaa"), ("aZaaaa".into(), Merge::Conflict));
+    }
+
+    #[test]
+    fn without_an_original_all_is_written_and_nothing_is_read() {
+        let mut written = Vec::<u8>::new();
+        let write = |data: &[u8]| {
+            written.extend(data);
+            Ok(())
+        };
+        Original::default().store_changes(b"ab", 1, |_| panic!("a read"), write).unwrap();
+        assert_eq!(written, b"ab");
     }
 }

@@ -2,24 +2,28 @@
 
 use std::sync::{LazyLock, Once};
 
-use clgl_core::provider::{EMULATED_EXTENSION, Mode, Provider};
+use clgl_core::provider::{EMULATED_EGL_IMAGE, EMULATED_EXTENSION, Mode, Provider};
 use clgl_core::settings;
 use opencl_sys::*;
 
-use crate::driver::{self, Handle};
-use crate::report::Result;
+use crate::handle::{DeviceId, Handle, PlatformId};
+use crate::quirks::Quirks;
 
-const SHARING: &str = "cl_khr_gl_sharing";
+pub const SHARING: &str = "cl_khr_gl_sharing";
 const EVENT: &str = "cl_khr_gl_event";
 const DEPTH: &str = "cl_khr_gl_depth_images";
 const MULTISAMPLE: &str = "cl_khr_gl_msaa_sharing";
+pub const EGL_IMAGE: &str = "cl_khr_egl_image";
+pub const EGL_EVENT: &str = "cl_khr_egl_event";
+/// Each EGL extension, and the one that tells that it is emulated.
+const EGL: [[&str; 2]; 2] =
+    [[EGL_IMAGE, EMULATED_EGL_IMAGE], [EGL_EVENT, "cl_clgl_emulated_egl_event"]];
 
-/// `CLGL_SHARING`.
+/// `CLGL_SHARING`. Whoever loads the layer has chosen emulation, so unset it means `auto`.
 pub fn mode() -> Mode {
     static MODE: LazyLock<Mode> = LazyLock::new(|| {
-        Mode::from_env()
-            .inspect_err(|error| say!("ignoring {}", error.message()))
-            .unwrap_or_default()
+        let read = |_| Mode::from_env().inspect_err(|it| say!("ignoring {}", it.message())).ok();
+        settings::text("CLGL_SHARING").and_then(read).unwrap_or(Mode::Auto)
     });
     *MODE
 }
@@ -42,27 +46,47 @@ pub fn is_gl_extension(name: &[u8]) -> bool {
     name.starts_with(b"cl_khr_gl_")
 }
 
-fn text(device: Handle, name: cl_uint) -> String {
-    driver::text(next!(clGetDeviceInfo), device, name).unwrap_or_default()
+fn text(device: DeviceId, name: cl_uint) -> String {
+    device.text(name).unwrap_or_default()
 }
 
-fn has(device: Handle, extension: &str) -> bool {
+pub fn has(device: DeviceId, extension: &str) -> bool {
     text(device, CL_DEVICE_EXTENSIONS).split_whitespace().any(|name| name == extension)
 }
 
-pub fn name(device: Handle) -> String {
+pub fn name(device: DeviceId) -> String {
     text(device, CL_DEVICE_NAME)
 }
 
-/// Whether the layer shares for this device. It needs the markers and images of OpenCL 1.2.
-pub fn is_emulated(device: Handle) -> bool {
-    let version = text(device, CL_DEVICE_VERSION);
-    let recent = version.strip_prefix("OpenCL ").is_some_and(|number| number >= "1.2");
-    recent && mode().emulates_on(Provider::listed_in(&text(device, CL_DEVICE_EXTENSIONS)), true)
+fn is_true(device: DeviceId, name: cl_uint) -> bool {
+    device.info(name).is_ok_and(|it: cl_bool| it != 0)
+}
+
+/// The layer needs the markers and images of OpenCL 1.2.
+fn is_recent(device: DeviceId) -> bool {
+    text(device, CL_DEVICE_VERSION).strip_prefix("OpenCL ").is_some_and(|number| number >= "1.2")
+}
+
+/// Whether the layer shares with GL for this device.
+pub fn is_emulated(device: DeviceId) -> bool {
+    let provider = Provider::listed_in(&text(device, CL_DEVICE_EXTENSIONS));
+    is_recent(device) && mode().emulates_on(provider, device.is_cpu())
+}
+
+/// Whether the layer gives this device an EGL extension. It never replaces the driver's.
+pub fn gains(device: DeviceId, extension: &str) -> bool {
+    mode().emulates_on(Provider::Nobody, device.is_cpu())
+        && is_recent(device)
+        && is_true(device, CL_DEVICE_IMAGE_SUPPORT)
+        && !has(device, extension)
+}
+
+pub fn gains_egl(device: DeviceId) -> bool {
+    EGL.iter().any(|[extension, _]| gains(device, extension))
 }
 
 /// Whether the driver's own sharing is what the application sees.
-pub fn is_native(device: Handle) -> bool {
+pub fn is_native(device: DeviceId) -> bool {
     has(device, SHARING) && !is_emulated(device)
 }
 
@@ -83,8 +107,8 @@ pub struct ImageSupport {
 }
 
 impl ImageSupport {
-    pub fn of(devices: &[Handle]) -> Self {
-        let all = |test: &dyn Fn(Handle) -> bool| {
+    pub fn of(devices: &[DeviceId]) -> Self {
+        let all = |test: &dyn Fn(DeviceId) -> bool| {
             !devices.is_empty() && devices.iter().all(|&it| test(it))
         };
         let has_depth = |device| has(device, "cl_khr_depth_images");
@@ -97,48 +121,17 @@ impl ImageSupport {
     }
 }
 
-/// Whether the built-in functions in `kernel` are known to work with the device's compiler. Trying
-/// them would cost every program that asks for the extensions a build, and any crash of the compiler.
-fn takes_built_ins(device: Handle) -> bool {
-    let is_true =
-        |name| driver::info(next!(clGetDeviceInfo), device, name).is_ok_and(|it: cl_bool| it != 0);
-    let is_known = match platform_name(device).as_str() {
-        "Portable Computing Language" | "Intel(R) OpenCL" => {
-            real_type(device) & CL_DEVICE_TYPE_CPU != 0
-        }
-        "NVIDIA CUDA" => true,
-        // Later versions of LLVM cannot cast between SPIR-V's image types.
-        "rusticl" => text(device, CL_DRIVER_VERSION).starts_with("22."),
-        _ => false,
-    };
-    is_known
+fn takes_built_ins(device: DeviceId) -> bool {
+    Quirks::of(device).takes_built_ins
         && is_emulated(device)
-        && is_true(CL_DEVICE_IMAGE_SUPPORT)
-        && is_true(CL_DEVICE_COMPILER_AVAILABLE)
-}
-
-fn platform_name(device: Handle) -> String {
-    driver::info(next!(clGetDeviceInfo), device, CL_DEVICE_PLATFORM)
-        .and_then(|platform| driver::text(next!(clGetPlatformInfo), platform, CL_PLATFORM_NAME))
-        .unwrap_or_default()
-}
-
-pub fn has_intels_runtime(device: Handle) -> bool {
-    platform_name(device).starts_with("Intel(R) ")
-}
-
-pub fn has_rusticl(device: Handle) -> bool {
-    platform_name(device) == "rusticl"
-}
-
-fn real_type(device: Handle) -> cl_device_type {
-    driver::info(next!(clGetDeviceInfo), device, CL_DEVICE_TYPE).unwrap_or(0)
+        && is_true(device, CL_DEVICE_IMAGE_SUPPORT)
+        && is_true(device, CL_DEVICE_COMPILER_AVAILABLE)
 }
 
 /// The type that `CLGL_SHARING_AS_GPU` gives a device, if that is not its own.
-pub fn presented_type(device: Handle) -> Option<cl_device_type> {
+pub fn presented_type(device: DeviceId) -> Option<cl_device_type> {
     static ANNOUNCED: Once = Once::new();
-    let real = shows_as_gpu().then(|| real_type(device))?;
+    let real = shows_as_gpu().then(|| device.real_type())?;
     (real & CL_DEVICE_TYPE_GPU == 0 && is_emulated(device)).then(|| {
         ANNOUNCED.call_once(|| say!("presenting {} as a GPU", name(device)));
         CL_DEVICE_TYPE_GPU | real & CL_DEVICE_TYPE_DEFAULT
@@ -146,28 +139,24 @@ pub fn presented_type(device: Handle) -> Option<cl_device_type> {
 }
 
 /// A platform's devices of one type, as the application sees them.
-pub fn presented(platform: Handle, kind: cl_device_type) -> Vec<Handle> {
-    let real = of_platform(platform, kind);
+pub fn presented(platform: PlatformId, kind: cl_device_type) -> Vec<DeviceId> {
+    let real = platform.devices(kind);
     if !shows_as_gpu() || kind == CL_DEVICE_TYPE_ALL {
         return real;
     }
-    let default = of_platform(platform, CL_DEVICE_TYPE_DEFAULT);
-    let is_wanted = |device: &Handle| match presented_type(*device) {
+    let default = platform.devices(CL_DEVICE_TYPE_DEFAULT);
+    let is_wanted = |device: &DeviceId| match presented_type(*device) {
         Some(_) => {
             kind & CL_DEVICE_TYPE_GPU != 0
                 || kind & CL_DEVICE_TYPE_DEFAULT != 0 && default.contains(device)
         }
         None => real.contains(device),
     };
-    of_platform(platform, CL_DEVICE_TYPE_ALL).into_iter().filter(is_wanted).collect()
-}
-
-pub fn has_nvidias_driver(device: Handle) -> bool {
-    text(device, CL_DEVICE_VERSION).split_whitespace().nth(2) == Some("CUDA")
+    platform.devices(CL_DEVICE_TYPE_ALL).into_iter().filter(is_wanted).collect()
 }
 
 /// The GL extensions that all of `devices` have through the layer, or `None` to leave a list alone.
-pub fn gained_extensions(devices: &[Handle]) -> Option<Vec<&'static str>> {
+pub fn gained_gl_extensions(devices: &[DeviceId]) -> Option<Vec<&'static str>> {
     if !devices.iter().any(|&device| is_emulated(device)) {
         return None;
     }
@@ -182,23 +171,11 @@ pub fn gained_extensions(devices: &[Handle]) -> Option<Vec<&'static str>> {
     Some(names.filter(|name| devices.iter().all(|&device| offers(device, name))).collect())
 }
 
-/// A platform's devices of one real type.
-pub fn of_platform(platform: Handle, kind: cl_device_type) -> Vec<Handle> {
-    // SAFETY: `enumerate` passes an array of the capacity that it names.
-    driver::enumerate(|capacity, devices: *mut Handle, count| unsafe {
-        next!(clGetDeviceIDs)(platform.raw(), kind, capacity, devices.cast(), count)
-    })
-    .unwrap_or_default()
-}
-
-pub fn platforms() -> Vec<Handle> {
-    // SAFETY: `enumerate` passes an array of the capacity that it names.
-    driver::enumerate(|capacity, platforms: *mut Handle, count| unsafe {
-        next!(clGetPlatformIDs)(capacity, platforms.cast(), count)
-    })
-    .unwrap_or_default()
-}
-
-pub fn of_context(context: Handle) -> Result<Vec<Handle>> {
-    driver::list(next!(clGetContextInfo), context, CL_CONTEXT_DEVICES)
+/// The EGL extensions that all of `devices` have, some of them through the layer.
+pub fn gained_egl_extensions(devices: &[DeviceId]) -> impl Iterator<Item = &'static str> {
+    let is_gained = |&[name, _]: &[&str; 2]| {
+        devices.iter().any(|&it| gains(it, name))
+            && devices.iter().all(|&it| gains(it, name) || has(it, name))
+    };
+    EGL.into_iter().filter(is_gained).flatten()
 }

@@ -1,9 +1,10 @@
-//! An OpenCL loader layer that provides `cl_khr_gl_sharing` by copying at acquire and release.
+//! An OpenCL loader layer that provides `cl_khr_gl_sharing` and `cl_khr_egl_image` by copying at
+//! acquire and release.
 //!
 //! `api` holds the OpenCL entry points. They work on a `context` and its shared `object`s, which
-//! stand on the two drivers: `driver` is the OpenCL below us, and `gl` is a private GL context in
-//! the application's share group, on a thread of its own. `kernel` gives programs the image types
-//! that their device lacks.
+//! stand on the two drivers: `driver`, `handle` and `event` are the OpenCL below us, and `gl` is a
+//! private GL context on a thread of its own. `kernel` gives programs the image types that their
+//! device lacks, and `quirks` alone tells drivers apart.
 
 #[macro_use]
 mod driver;
@@ -15,11 +16,15 @@ mod api;
 mod context;
 mod copy;
 mod device;
+mod event;
 mod gl;
+mod handle;
 mod kernel;
 mod memory;
 mod object;
+mod patience;
 mod properties;
+mod quirks;
 mod spirv;
 mod table;
 mod user_events;

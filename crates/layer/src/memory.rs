@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use clgl_core::sys::memory::Block;
 use opencl_sys::*;
 
-use crate::driver::{self, Declared, Event, Handle};
+use crate::driver::{self, Declared};
+use crate::event::Event;
+use crate::handle::{ContextId, EventId, Handle, MemId, QueueId};
 use crate::report::{Result, check};
 use crate::table::lock;
 
@@ -94,7 +96,7 @@ impl Shape {
 
 /// The image formats that a context has, as channel order and type.
 pub fn formats(
-    context: Handle,
+    context: ContextId,
     flags: cl_mem_flags,
     kind: cl_mem_object_type,
 ) -> Result<Vec<[cl_uint; 2]>> {
@@ -136,12 +138,11 @@ impl Mapping {
 
 /// A buffer or image whose one reference belongs to the application.
 pub struct Memory {
-    pub handle: Handle,
+    pub handle: MemId,
     pub shape: Shape,
     /// What the commands address: `handle`, or our own buffer under a 1D buffer image.
-    storage: Handle,
-    /// Its pages cost nothing until they are used.
-    from_gl: Arc<Staging>,
+    storage: MemId,
+    from_gl: OnceLock<Arc<Staging>>,
     last_upload: Mutex<Option<Event>>,
     /// Apart from the other, so that a download which does nothing cannot give GL its old data
     /// back. It is blank whenever a download starts.
@@ -149,8 +150,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(context: Handle, flags: cl_mem_flags, shape: Shape) -> Result<Self> {
-        let from_gl = Arc::new(Staging::new(Block::zeroed(shape.bytes())?));
+    pub fn new(context: ContextId, flags: cl_mem_flags, shape: Shape) -> Result<Self> {
         let buffer = || {
             // SAFETY: no host pointer is involved.
             driver::create(|code| unsafe {
@@ -171,13 +171,17 @@ impl Memory {
                 )
             })
         };
-        let storage = if shape.is_linear() { buffer()? } else { image(null_mut())? };
+        let storage: MemId = if shape.is_linear() { buffer()? } else { image(null_mut())? };
         // Until it is handed over, dropping `memory` releases the storage.
         let (handle, last_upload) = (null_mut::<c_void>().into(), Mutex::new(None));
-        let mut memory =
-            Self { handle, shape, storage, from_gl, last_upload, to_gl: OnceLock::new() };
-        // A command may still use the staging memory after the application's last release.
-        outlive(storage, &memory.from_gl)?;
+        let mut memory = Self {
+            handle,
+            shape,
+            storage,
+            from_gl: OnceLock::new(),
+            last_upload,
+            to_gl: OnceLock::new(),
+        };
         memory.handle = match shape.kind {
             CL_MEM_OBJECT_IMAGE1D_BUFFER => image(storage.raw())?,
             _ => storage,
@@ -185,20 +189,34 @@ impl Memory {
         Ok(memory)
     }
 
-    /// Valid while `self` lives, or a command on the object does.
-    pub fn staging(&self) -> HostBytes {
-        self.from_gl.bytes
+    /// The memory that uploads read. Valid while `self` lives, or a command on the object does.
+    pub fn staging(&self) -> Result<HostBytes> {
+        self.on_first_use(&self.from_gl, Block::zeroed)
+    }
+
+    fn on_first_use(
+        &self,
+        place: &OnceLock<Arc<Staging>>,
+        allocate: fn(usize) -> clgl_core::Result<Block>,
+    ) -> Result<HostBytes> {
+        if place.get().is_none() {
+            let staging = Arc::new(Staging::new(allocate(self.shape.bytes())?));
+            // A command may still use it after the application's last release.
+            outlive(self.storage, &staging)?;
+            place.get_or_init(|| staging);
+        }
+        Ok(place.wait().bytes)
     }
 
     /// Whether a command has yet to read the staging memory.
     pub fn is_uploading(&self) -> bool {
-        lock(&self.last_upload).as_ref().is_some_and(|event| !driver::has_ended(event.handle()))
+        lock(&self.last_upload).as_ref().is_some_and(|event| !event.handle().has_ended())
     }
 
     /// Enqueues a copy from the staging memory.
-    pub fn upload(&self, queue: Handle, after: &[Handle]) -> Result<Event> {
+    pub fn upload(&self, queue: QueueId, after: &[EventId]) -> Result<Event> {
         let (queue, mem, region) = (queue.raw(), self.storage.raw(), self.shape.region.as_ptr());
-        let (from, size) = (self.from_gl.bytes.start.as_ptr().cast(), self.shape.bytes());
+        let (from, size) = (self.staging()?.start.as_ptr().cast(), self.shape.bytes());
         // SAFETY: the staging memory has the object's size, and outlives it.
         Event::enqueue(after, |count, list, event| unsafe {
             if self.shape.is_linear() {
@@ -212,13 +230,8 @@ impl Memory {
     }
 
     /// Enqueues a copy to host memory, which its reader has to make blank again.
-    pub fn download(&self, queue: Handle, after: &[Handle]) -> Result<(HostBytes, Event)> {
-        if self.to_gl.get().is_none() {
-            let staging = Arc::new(Staging::new(Block::blank(self.shape.bytes())?));
-            outlive(self.storage, &staging)?;
-            self.to_gl.get_or_init(|| staging);
-        }
-        let bytes = self.to_gl.wait().bytes;
+    pub fn download(&self, queue: QueueId, after: &[EventId]) -> Result<(HostBytes, Event)> {
+        let bytes = self.on_first_use(&self.to_gl, Block::blank)?;
         let (queue, mem, region) = (queue.raw(), self.storage.raw(), self.shape.region.as_ptr());
         let (to, size) = (bytes.start.as_ptr().cast(), self.shape.bytes());
         // SAFETY: the staging memory has the object's size, and outlives it.
@@ -234,7 +247,7 @@ impl Memory {
     }
 
     /// Enqueues a mapping, to be overwritten once the event is complete.
-    pub fn map(&self, queue: Handle, after: &[Handle]) -> Result<(Mapping, Event)> {
+    pub fn map(&self, queue: QueueId, after: &[EventId]) -> Result<(Mapping, Event)> {
         let (queue, mem, shape) = (queue.raw(), self.storage.raw(), self.shape);
         let (mut start, mut row, mut slice, mut code) = (null_mut(), 0, 0, CL_SUCCESS);
         let flags = CL_MAP_WRITE_INVALIDATE_REGION;
@@ -262,7 +275,7 @@ impl Memory {
         Ok((Mapping { bytes: HostBytes { start, len }, pitches, shape }, event))
     }
 
-    pub fn migrate(&self, queue: Handle, after: &[Handle]) -> Result<Event> {
+    pub fn migrate(&self, queue: QueueId, after: &[EventId]) -> Result<Event> {
         // SAFETY: a list of one object.
         Event::enqueue(after, |count, list, event| unsafe {
             next!(clEnqueueMigrateMemObjects)(
@@ -277,7 +290,7 @@ impl Memory {
         })
     }
 
-    pub fn unmap(&self, queue: Handle, mapping: &Mapping, after: &[Handle]) -> Result<Event> {
+    pub fn unmap(&self, queue: QueueId, mapping: &Mapping, after: &[EventId]) -> Result<Event> {
         let start = mapping.bytes.start.as_ptr().cast();
         // SAFETY: `start` came from mapping this object.
         Event::enqueue(after, |count, list, event| unsafe {
@@ -303,7 +316,7 @@ impl Drop for Memory {
 }
 
 /// Keeps `staging` until the driver destroys `mem`.
-fn outlive(mem: Handle, staging: &Arc<Staging>) -> Result {
+fn outlive(mem: MemId, staging: &Arc<Staging>) -> Result {
     unsafe extern "system" fn destroyed(_: cl_mem, staging: *mut c_void) {
         // SAFETY: the reference that was given up below, taken back once.
         drop(unsafe { Arc::from_raw(staging.cast::<Staging>()) });

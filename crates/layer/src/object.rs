@@ -1,19 +1,23 @@
 //! A memory object that stands for a GL object.
 
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU8};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use clgl_core::sys::gl::Gl;
-use clgl_core::sys::memory::PATTERN;
+use clgl_core::sys::memory::{Block, PATTERN};
 use opencl_sys::*;
 
-use crate::alias::{Original, Outcome, Store};
-use crate::driver::Handle;
-use crate::gl::Source;
+use crate::alias::{Merge, Original, Store};
+use crate::gl::{Source, Worker};
+use crate::handle::ContextId;
 use crate::memory::{HostBytes, Mapping, Memory};
 use crate::report::Result;
 use crate::table::lock;
+
+pub const HOST_FLAGS: cl_mem_flags =
+    CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
 
 /// What real drivers punish at random. Each is logged once for an object.
 #[derive(Clone, Copy)]
@@ -34,14 +38,22 @@ enum Misuse {
 pub enum Access {
     Read,
     Write,
+    /// From the host, which the object's flags may forbid.
+    Host {
+        reads: bool,
+        writes: bool,
+    },
     /// As an argument: it may write if the object's flags let kernels do so.
     Kernel,
 }
 
 pub struct Object {
-    pub context: Handle,
+    pub context: ContextId,
+    pub worker: Arc<Worker>,
     pub source: Source,
     pub memory: Memory,
+    /// As given. The driver does not get the host's, which would forbid our own copies.
+    pub flags: cl_mem_flags,
     writable: bool,
     // These two follow the order in which commands are enqueued.
     acquired: AtomicBool,
@@ -65,12 +77,19 @@ pub enum Change {
 }
 
 impl Object {
-    pub fn new(context: Handle, flags: cl_mem_flags, source: Source) -> Result<Self> {
+    pub fn new(
+        context: ContextId,
+        worker: Arc<Worker>,
+        flags: cl_mem_flags,
+        source: Source,
+    ) -> Result<Self> {
         Ok(Self {
-            memory: Memory::new(context, flags, source.carrier)?,
+            memory: Memory::new(context, flags & !HOST_FLAGS, source.carrier)?,
             context,
+            worker,
             source,
-            writable: flags != CL_MEM_READ_ONLY && source.samples == 0,
+            flags,
+            writable: flags & CL_MEM_READ_ONLY == 0 && source.samples == 0,
             acquired: false.into(),
             written: false.into(),
             fetched: false.into(),
@@ -92,14 +111,28 @@ impl Object {
     }
 
     /// Notes a release that returns before it is complete, although GL is current.
-    pub fn note_late_release(&self, cause: &str) {
+    pub fn note_late_release(&self) {
         if self.is_first(Misuse::ReleasedLate) {
             say!(
-                "cl_khr_gl_event: later GL calls do not wait for the release of {}, since {cause}; \
-                 wait for its event or call clFinish",
+                "the release of {} returns early, since it waits for a user event that this thread \
+                 may have to set; GL sees the data once this thread has set it, or after clFinish",
                 self.source
             );
         }
+    }
+
+    /// Refuses a command that the object does not allow.
+    pub fn check_access(&self, access: Access) -> Result {
+        if let (Some(kind), false) = (self.source.kernel_only(), matches!(access, Access::Kernel)) {
+            refuse!(CL_INVALID_OPERATION, "only kernels can use a {kind} image");
+        }
+        let has = |flag| self.flags & (flag | CL_MEM_HOST_NO_ACCESS) != 0;
+        if let Access::Host { reads, writes } = access
+            && (reads && has(CL_MEM_HOST_WRITE_ONLY) || writes && has(CL_MEM_HOST_READ_ONLY))
+        {
+            refuse!(CL_INVALID_OPERATION, "the flags of {} forbid the host that", self.source);
+        }
+        Ok(())
     }
 
     /// Notes that another object may have the same bytes. True if that is news to an acquired object,
@@ -148,7 +181,13 @@ impl Object {
             let what = format_args!("is used by {function} without being acquired");
             self.report(Misuse::UsedWithoutAcquire, what);
         }
-        if matches!((access, self.writable), (Access::Write, _) | (Access::Kernel, true)) {
+        let writes = match access {
+            Access::Read => false,
+            Access::Write => true,
+            Access::Host { writes, .. } => writes,
+            Access::Kernel => self.writable,
+        };
+        if writes {
             self.written.store(true, SeqCst);
         }
     }
@@ -202,22 +241,18 @@ impl Object {
     }
 
     /// Copies from GL to `bytes`. False if the GL object is gone, and there was nothing to copy.
-    ///
-    /// # Safety
-    /// It is the worker's turn to use `bytes`.
-    pub unsafe fn fetch(&self, gl: Gl, bytes: HostBytes) -> Result<bool> {
+    pub fn fetch(&self, gl: Gl, bytes: &mut [u8]) -> Result<bool> {
         if !self.is_intact(gl) {
             return Ok(false);
         }
-        trace!("copying {} from GL", self.source);
-        // SAFETY: as documented above.
-        let bytes = unsafe { bytes.get() };
+        let start = Instant::now();
         let writes = self.has_alias.load(SeqCst).then(Original::writes_so_far);
         self.source.read(gl, bytes)?;
         if let Some(writes) = writes {
             lock(&self.original).keep(bytes, writes);
         }
         self.fetched.store(true, SeqCst);
+        trace!("copying {} from GL took {:.1?}", self.source, start.elapsed());
         Ok(true)
     }
 
@@ -226,14 +261,14 @@ impl Object {
     /// # Safety
     /// The mapping is complete, and stays until this returns.
     pub unsafe fn fetch_mapped(&self, gl: Gl, mapping: &Mapping) -> Result {
-        let staging = self.memory.staging();
-        // SAFETY: as documented above. No command uses the staging memory of a mapped object.
-        unsafe {
-            if mapping.is_tight() {
-                self.fetch(gl, mapping.bytes)?;
-            } else if self.fetch(gl, staging)? {
-                mapping.scatter(staging.get(), mapping.bytes.get());
-            }
+        // SAFETY: as documented above.
+        let mapped = unsafe { mapping.bytes.get() };
+        if mapping.is_tight() {
+            return self.fetch(gl, mapped).map(drop);
+        }
+        let mut tight = Block::zeroed(self.memory.shape.bytes())?;
+        if self.fetch(gl, &mut tight)? {
+            mapping.scatter(&tight, mapped);
         }
         Ok(())
     }
@@ -250,8 +285,9 @@ impl Object {
         let bytes = unsafe { bytes.get() };
         let mut stored = Ok(());
         if valid && self.is_intact(gl) {
-            trace!("copying {} to GL", self.source);
+            let start = Instant::now();
             stored = self.write(gl, bytes);
+            trace!("copying {} to GL took {:.1?}", self.source, start.elapsed());
         }
         bytes.fill(PATTERN);
         stored
@@ -265,12 +301,18 @@ impl Object {
         }
         let (element, read) =
             (self.memory.shape.element, |out: &mut [u8]| self.source.read(gl, out));
-        if lock(&self.original).store_changes(bytes, element, read, write)? == Outcome::Conflict {
+        if lock(&self.original).store_changes(bytes, element, read, write)? == Merge::Conflict {
             let what = format_args!(
                 "was written in the same place through two memory objects; the later release replaces it all"
             );
             self.report(Misuse::WrittenBesideAlias, what);
         }
         Ok(())
+    }
+}
+
+impl Drop for Object {
+    fn drop(&mut self) {
+        self.worker.close(self.source);
     }
 }

@@ -3,8 +3,8 @@
 use clgl_core::sys::window::WindowSystem;
 use opencl_sys::*;
 
-use crate::driver::Handle;
 use crate::gl::Share;
+use crate::handle::PlatformId;
 use crate::report::Result;
 
 type Property = cl_context_properties;
@@ -51,7 +51,7 @@ impl Properties {
         self.0.iter().any(|pair| is_gl(pair[0]))
     }
 
-    pub fn platform(&self) -> Option<Handle> {
+    pub fn platform(&self) -> Option<PlatformId> {
         self.get(CL_CONTEXT_PLATFORM).map(bytemuck::cast)
     }
 

@@ -4,46 +4,49 @@
 #![allow(clippy::too_many_arguments)]
 
 use std::ffi::c_void;
-use std::sync::atomic::Ordering::SeqCst;
+use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
 
-use super::contexts::QUEUES;
 use super::reply::{StatusOut, created, handles, status};
 use super::{events, kernels, objects};
-use crate::driver::{self, Handle};
+use crate::driver;
+use crate::handle::{EventId, KernelId, MemId};
 use crate::object::Access::{self, Kernel, Read, Write};
 use crate::report::{Result, check};
-use crate::user_events;
+use crate::user_events::{Dependent, Order};
+
+const TO_HOST: Access = Access::Host { reads: true, writes: false };
+const FROM_HOST: Access = Access::Host { reads: false, writes: true };
 
 /// Enqueues a command with `call`. `touched` has its memory objects, or its kernel.
 ///
 /// # Safety
-/// `wait_list` is null, or has `waits` events.
+/// `wait_list` is null, or has `waits` events. `event` is null, or where the call puts its event.
 unsafe fn watch<T>(
     function: &str,
-    queue: cl_command_queue,
+    (queue, order): (cl_command_queue, Order),
     touched: &[(Access, *mut c_void)],
-    (waits, wait_list): (cl_uint, *const cl_event),
+    (waits, wait_list, event): (cl_uint, *const cl_event, *mut cl_event),
     call: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
     // SAFETY: as documented above.
     let wait_list = unsafe { handles(waits, wait_list) }.unwrap_or_default();
-    events::refuse_fences(wait_list)?;
+    events::refuse_fences(wait_list, None)?;
     let mut uses = Vec::new();
     for &(access, handle) in touched {
-        let handle = Handle::from(handle);
         if let Kernel = access {
-            uses.extend(kernels::shared_arguments(handle).into_iter().map(|it| (it, access)));
-        } else if let Some(object) = objects::underlying(handle) {
-            if let Some(kind) = object.source.kernel_only() {
-                refuse!(CL_INVALID_OPERATION, "only kernels can use a {kind} image");
-            }
+            let arguments = kernels::shared_arguments(KernelId::from(handle));
+            uses.extend(arguments.into_iter().map(|it| (it, access)));
+        } else if let Some(object) = objects::underlying(MemId::from(handle)) {
+            object.check_access(access)?;
             uses.push((object, access));
         }
     }
-    user_events::note_awaited(queue.into(), wait_list);
+    let dependent = Dependent::new(queue.into(), wait_list, order);
     let result = call()?;
+    // SAFETY: as documented above.
+    dependent.enqueued(unsafe { event.as_ref() }.map(|&event| EventId::from(event)));
     for (object, _) in &uses {
         if object.has_known_alias()
             && objects::aliases(object)
@@ -54,22 +57,20 @@ unsafe fn watch<T>(
         }
     }
     uses.into_iter().for_each(|(object, access)| object.note_use(function, access));
-    if function == "clEnqueueNativeKernel"
-        && let Some(context) = QUEUES.get(queue.into())
-    {
-        context.has_run_native_kernels.store(true, SeqCst);
-    }
     Ok(result)
 }
 
 fn mapping(flags: cl_map_flags) -> Access {
-    if flags == CL_MAP_READ { Read } else { Write }
+    Access::Host { reads: flags & CL_MAP_READ != 0, writes: flags != CL_MAP_READ }
 }
 
 /// Each row is a function without its queue and its last three arguments, and what it touches.
+/// Then may come its order, and an argument that the driver gets in place of the application's.
 macro_rules! commands {
-    ($($function:ident($($argument:ident: $ty:ty),*) $touched:expr;)*) => {
-        install!($($function,)* clEnqueueMapBuffer, clEnqueueMapImage, clEnqueueWaitForEvents);
+    ($($function:ident($($argument:ident: $ty:ty),*) [$($touched:expr),*]
+        $(as $order:ident)? $(with $replaced:ident = $value:expr)?;)*) => {
+        install!($($function,)* clEnqueueMapBuffer, clEnqueueMapImage, clEnqueueWaitForEvents,
+            clEnqueueMarker, clEnqueueBarrier);
 
         $(unsafe extern "system" fn $function(
             queue: cl_command_queue,
@@ -78,10 +79,14 @@ macro_rules! commands {
             wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int {
-            let call = || check(forward!($function(queue, $($argument,)* waits, wait_list, event)));
-            let name = stringify!($function);
+            let call = || {
+                $(let $replaced = $value;)?
+                check(forward!($function(queue, $($argument,)* waits, wait_list, event)))
+            };
+            let (name, place) = (stringify!($function), (queue, [$(Order::$order,)? Order::Free][0]));
+            let events = (waits, wait_list, event);
             // SAFETY: OpenCL demands what `watch` does.
-            status(name, || unsafe { watch(name, queue, &$touched, (waits, wait_list), call) })
+            status(name, || unsafe { watch(name, place, &[$($touched),*], events, call) })
         })*
     };
 }
@@ -94,31 +99,31 @@ type FreeSvm = Option<unsafe extern "C" fn(cl_command_queue, cl_uint, *mut Out, 
 
 commands! {
     clEnqueueNDRangeKernel(kernel: cl_kernel, sides: cl_uint, at: Sizes, all: Sizes, group: Sizes)
-        [(Kernel, kernel)];
-    clEnqueueTask(kernel: cl_kernel) [(Kernel, kernel)];
+        [(Kernel, kernel)] with kernel = kernels::to_launch(kernel.into()).into();
+    clEnqueueTask(kernel: cl_kernel) [(Kernel, kernel)] with kernel = kernels::to_launch(kernel.into()).into();
     clEnqueueReadBuffer(from: cl_mem, block: cl_bool, at: usize, size: usize, to: Out)
-        [(Read, from)];
+        [(TO_HOST, from)];
     clEnqueueWriteBuffer(to: cl_mem, block: cl_bool, at: usize, size: usize, from: In)
-        [(Write, to)];
+        [(FROM_HOST, to)];
     clEnqueueCopyBuffer(from: cl_mem, to: cl_mem, from_at: usize, to_at: usize, size: usize)
         [(Read, from), (Write, to)];
     clEnqueueFillBuffer(to: cl_mem, pattern: In, pattern_size: usize, at: usize, size: usize)
         [(Write, to)];
     clEnqueueReadBufferRect(from: cl_mem, block: cl_bool, from_at: Sizes, to_at: Sizes, size: Sizes,
         from_row: usize, from_slice: usize, to_row: usize, to_slice: usize, to: Out)
-        [(Read, from)];
+        [(TO_HOST, from)];
     clEnqueueWriteBufferRect(to: cl_mem, block: cl_bool, to_at: Sizes, from_at: Sizes, size: Sizes,
         to_row: usize, to_slice: usize, from_row: usize, from_slice: usize, from: In)
-        [(Write, to)];
+        [(FROM_HOST, to)];
     clEnqueueCopyBufferRect(from: cl_mem, to: cl_mem, from_at: Sizes, to_at: Sizes, size: Sizes,
         from_row: usize, from_slice: usize, to_row: usize, to_slice: usize)
         [(Read, from), (Write, to)];
     clEnqueueReadImage(from: cl_mem, block: cl_bool, at: Sizes, size: Sizes, row: usize,
         slice: usize, to: Out)
-        [(Read, from)];
+        [(TO_HOST, from)];
     clEnqueueWriteImage(to: cl_mem, block: cl_bool, at: Sizes, size: Sizes, row: usize,
         slice: usize, from: In)
-        [(Write, to)];
+        [(FROM_HOST, to)];
     clEnqueueCopyImage(from: cl_mem, to: cl_mem, from_at: Sizes, to_at: Sizes, size: Sizes)
         [(Read, from), (Write, to)];
     clEnqueueFillImage(to: cl_mem, colour: In, at: Sizes, size: Sizes) [(Write, to)];
@@ -130,8 +135,8 @@ commands! {
     clEnqueueNativeKernel(function: Native, data: Out, size: usize, count: cl_uint,
         mems: *const cl_mem, places: *mut In) [];
     clEnqueueMigrateMemObjects(count: cl_uint, mems: *const cl_mem, flags: cl_mem_migration_flags) [];
-    clEnqueueMarkerWithWaitList() [];
-    clEnqueueBarrierWithWaitList() [];
+    clEnqueueMarkerWithWaitList() [] as Marker;
+    clEnqueueBarrierWithWaitList() [] as Barrier;
     clEnqueueSVMFree(count: cl_uint, pointers: *mut Out, free: FreeSvm, data: Out) [];
     clEnqueueSVMMemcpy(block: cl_bool, to: Out, from: In, size: usize) [];
     clEnqueueSVMMemFill(to: Out, pattern: In, pattern_size: usize, size: usize) [];
@@ -154,12 +159,13 @@ macro_rules! map {
             event: *mut cl_event,
             out: StatusOut,
         ) -> Out {
-            let call = || driver::create(|code| {
+            let call = || driver::create::<Out>(|code| {
                 forward!($function(queue, mem, block, flags, $($argument,)* waits, wait_list, event, code))
             });
             let (name, touched) = (stringify!($function), [(mapping(flags), mem)]);
+            let (place, events) = ((queue, Order::Free), (waits, wait_list, event));
             // SAFETY: OpenCL demands what `watch` does.
-            created(name, out, || unsafe { watch(name, queue, &touched, (waits, wait_list), call) })
+            created(name, out, || unsafe { watch(name, place, &touched, events, call) })
         }
     };
 }
@@ -173,7 +179,20 @@ unsafe extern "system" fn clEnqueueWaitForEvents(
     wait_list: *const cl_event,
 ) -> cl_int {
     let call = || check(forward!(clEnqueueWaitForEvents(queue, waits, wait_list)));
-    let name = "clEnqueueWaitForEvents";
+    let (name, events) = ("clEnqueueWaitForEvents", (waits, wait_list, null_mut()));
     // SAFETY: OpenCL demands what `watch` does.
-    status(name, || unsafe { watch(name, queue, &[], (waits, wait_list), call) })
+    status(name, || unsafe { watch(name, (queue, Order::Barrier), &[], events, call) })
+}
+
+unsafe extern "system" fn clEnqueueMarker(queue: cl_command_queue, event: *mut cl_event) -> cl_int {
+    let (name, call) = ("clEnqueueMarker", || check(forward!(clEnqueueMarker(queue, event))));
+    // SAFETY: OpenCL demands what `watch` does.
+    status(name, || unsafe { watch(name, (queue, Order::Marker), &[], (0, null(), event), call) })
+}
+
+unsafe extern "system" fn clEnqueueBarrier(queue: cl_command_queue) -> cl_int {
+    let (name, call) = ("clEnqueueBarrier", || check(forward!(clEnqueueBarrier(queue))));
+    let events = (0, null(), null_mut());
+    // SAFETY: there is no list and no event.
+    status(name, || unsafe { watch(name, (queue, Order::Barrier), &[], events, call) })
 }

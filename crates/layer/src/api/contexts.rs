@@ -9,14 +9,15 @@ use super::devices::suggest_as_gpu;
 use super::reply::{Reply, StatusOut, created, handles, status, unknown_query};
 use crate::context::Context;
 use crate::device;
-use crate::driver::{self, Handle};
-use crate::gl::Worker;
+use crate::driver;
+use crate::gl::{Home, Worker};
+use crate::handle::{ContextId, DeviceId, Handle, PlatformId, QueueId};
 use crate::properties::Properties;
 use crate::report::{Result, check};
 use crate::table::Table;
 
-static CONTEXTS: Table<Arc<Context>> = Table::new();
-pub static QUEUES: Table<Arc<Context>> = Table::new();
+static CONTEXTS: Table<ContextId, Arc<Context>> = Table::new();
+pub static QUEUES: Table<QueueId, Arc<Context>> = Table::new();
 
 type Notify = Option<unsafe extern "C" fn(*const c_char, *const c_void, usize, *mut c_void)>;
 
@@ -65,7 +66,7 @@ unsafe extern "system" fn clCreateContextFromType(
         if let Some(platform) = platform.filter(|_| device::shows_as_gpu()) {
             // The driver knows its devices by their real types.
             let chosen = device::presented(platform, kind);
-            if chosen != device::of_platform(platform, kind) {
+            if chosen != platform.devices(kind) {
                 if chosen.is_empty() {
                     refuse!(
                         CL_DEVICE_NOT_FOUND,
@@ -97,38 +98,44 @@ unsafe extern "system" fn clCreateContextFromType(
 }
 
 /// The platform in `properties`, or else the first, as the loaders choose.
-fn platform_of(properties: &Properties) -> Option<Handle> {
-    let mut known = device::platforms().into_iter();
+fn platform_of(properties: &Properties) -> Option<PlatformId> {
+    let mut known = PlatformId::all().into_iter();
     known.find(|&it| properties.platform().is_none_or(|named| named == it))
 }
 
-fn devices_of(properties: &Properties, kind: cl_device_type) -> Vec<Handle> {
+fn devices_of(properties: &Properties, kind: cl_device_type) -> Vec<DeviceId> {
     platform_of(properties).map(|platform| device::presented(platform, kind)).unwrap_or_default()
 }
 
 /// Creates a context with `call`, which gets the driver's property list if that is not the given one.
 fn create(
     properties: &Properties,
-    devices: impl FnOnce() -> Vec<Handle>,
+    devices: impl FnOnce() -> Vec<DeviceId>,
     call: impl FnOnce(Option<*const cl_context_properties>, *mut cl_int) -> cl_context,
-) -> Result<Handle> {
+) -> Result<ContextId> {
     let devices = if properties.mentions_gl() { devices() } else { Vec::new() };
     if !devices.iter().any(|&device| device::is_emulated(device)) {
-        return driver::create(|code| call(None, code));
+        let handle: ContextId = driver::create(|code| call(None, code))?;
+        // EGL images need no properties, so any context may be given one.
+        let devices = handle.devices().unwrap_or_default();
+        if devices.iter().any(|&device| device::gains_egl(device)) {
+            CONTEXTS.enter(handle, Context::register(handle, None, devices, None));
+        }
+        return Ok(handle);
     }
     let share = properties.share()?;
     let mut stripped = properties.without_gl();
     if properties.platform().is_none() {
         // NVIDIA's driver makes no context from a type unless it is told its own platform.
-        let platform = driver::info(next!(clGetDeviceInfo), devices[0], CL_DEVICE_PLATFORM)?;
+        let platform = devices[0].info(CL_DEVICE_PLATFORM)?;
         stripped.splice(..0, [CL_CONTEXT_PLATFORM, platform]);
     }
-    let worker = share.map(Worker::start).transpose()?;
+    let worker = share.map(Home::ShareGroup).map(Worker::start).transpose()?;
     let handle = driver::create(|code| call(Some(stripped.as_ptr()), code)).map_err(|refusal| {
-        worker.iter().for_each(|worker| worker.finish(None));
+        worker.iter().for_each(|worker| worker.finish());
         refusal.or_because("the driver refused the context")
     })?;
-    CONTEXTS.enter(handle, Context::register(handle, properties.whole(), devices, worker));
+    CONTEXTS.enter(handle, Context::register(handle, Some(properties.whole()), devices, worker));
     Ok(handle)
 }
 
@@ -148,13 +155,13 @@ unsafe extern "system" fn clReleaseContext(context: cl_context) -> cl_int {
     })
 }
 
-query!(clGetContextInfo => |handle, name, reply: Reply| match Context::find(handle) {
-    Some(context) if name == CL_CONTEXT_PROPERTIES => reply.all(&context.properties),
-    Some(_) if name == CL_CONTEXT_REFERENCE_COUNT => {
+query!(clGetContextInfo => |handle: ContextId, name, reply: Reply| {
+    match (Context::find(handle).as_deref(), name) {
+        (Some(Context { properties: Some(given), .. }), CL_CONTEXT_PROPERTIES) => reply.all(given),
         // Less the layer's own.
-        reply.one(driver::info::<cl_uint>(next!(clGetContextInfo), handle, name)? - 1)
+        (Some(_), CL_CONTEXT_REFERENCE_COUNT) => reply.one(handle.info::<cl_uint>(name)? - 1),
+        _ => reply.forward(handle, name),
     }
-    _ => reply.forward(next!(clGetContextInfo), handle, name),
 });
 
 pub unsafe extern "system" fn clGetGLContextInfoKHR(
@@ -178,11 +185,11 @@ pub unsafe extern "system" fn clGetGLContextInfoKHR(
 
 fn gl_context_info(
     properties: &Properties,
-    mut devices: Vec<Handle>,
+    mut devices: Vec<DeviceId>,
     name: cl_gl_context_info,
     reply: Reply,
 ) -> Result {
-    if properties.platform().is_some_and(|platform| !device::platforms().contains(&platform)) {
+    if properties.platform().is_some_and(|platform| !PlatformId::all().contains(&platform)) {
         refuse!(CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM names no platform");
     }
     let others = properties.without_gl();
@@ -214,7 +221,7 @@ fn gl_context_info(
 }
 
 /// Notes a reference to `handle` that keeps `context` alive, if that is one of ours.
-fn track(table: &Table<Arc<Context>>, handle: Handle, context: cl_context) -> Handle {
+fn track<H: Handle>(table: &Table<H, Arc<Context>>, handle: H, context: cl_context) -> H {
     if let Some(context) = Context::find(context.into()) {
         table.enter(handle, context);
     }

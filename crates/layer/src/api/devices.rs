@@ -6,6 +6,7 @@ use opencl_sys::*;
 
 use super::reply::{put_list, status};
 use crate::device;
+use crate::handle::PlatformId;
 use crate::report::{Refusal, check};
 
 install!(clGetDeviceIDs);
@@ -16,8 +17,7 @@ pub fn suggest_as_gpu(kind: cl_device_type, refusal: &Refusal) {
     if refusal.code != CL_DEVICE_NOT_FOUND || kind & CL_DEVICE_TYPE_GPU == 0 {
         return;
     }
-    let all =
-        |kind| device::platforms().into_iter().flat_map(move |it| device::presented(it, kind));
+    let all = |kind| PlatformId::all().into_iter().flat_map(move |it| device::presented(it, kind));
     if all(CL_DEVICE_TYPE_GPU).next().is_none()
         && let Some(emulated) = all(CL_DEVICE_TYPE_ALL).find(|&it| device::is_emulated(it))
     {

@@ -1,31 +1,37 @@
-//! The events of acquires, releases and GL fences, which are the driver's with another command type.
+//! The events of acquires, releases and fences, which are the driver's with another command type.
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
+use opencl_sys::cl_egl::*;
 use opencl_sys::*;
 
 use super::reply::{Reply, StatusOut, created, status};
 use crate::context::Context;
 use crate::copy::Span;
-use crate::driver::{self, Declared, Event, EventCallback, Handle, InfoFunction, PendingEvent};
-use crate::gl::{Fence, Trigger};
-use crate::report::{Result, check};
+use crate::device::EGL_EVENT;
+use crate::driver::{self, Declared};
+use crate::event::{Event, EventCallback, PendingEvent};
+use crate::gl::{Fence, Trigger, Worker};
+use crate::handle::{EventId, Handle, InfoFunction};
+use crate::patience;
+use crate::report::{Refusal, Result, check};
 use crate::table::Table;
-use crate::user_events::{self, USER_EVENTS};
+use crate::user_events::{self, UNSET};
 
 enum Origin {
     /// The last of the driver's commands in one of ours, and those before it.
     Command { kind: cl_command_type, earlier: Vec<Event> },
     /// A user event that the context's worker sets.
-    Fence { _context: Arc<Context> },
+    Fence { kind: cl_command_type, _context: Arc<Context> },
 }
 
-static EVENTS: Table<Arc<Origin>> = Table::new();
+static EVENTS: Table<EventId, Arc<Origin>> = Table::new();
 
 install!(
     clCreateEventFromGLsyncKHR,
+    clCreateEventFromEGLSyncKHR,
     clCreateUserEvent,
     clSetUserEventStatus,
     clSetEventCallback,
@@ -35,25 +41,55 @@ install!(
     clReleaseEvent,
 );
 
-counted!(EVENTS, USER_EVENTS: clRetainEvent, clReleaseEvent);
+counted!(EVENTS, UNSET: clRetainEvent, clReleaseEvent);
 
 /// The application's event for an acquire or a release.
-pub fn hand_over(span: Span, kind: cl_command_type) -> Handle {
+pub fn hand_over(span: Span, kind: cl_command_type) -> EventId {
     let event = span.last.into_handle();
     EVENTS.enter(event, Arc::new(Origin::Command { kind, earlier: span.earlier }));
     event
 }
 
-fn is_fence(event: Handle) -> bool {
-    matches!(EVENTS.get(event).as_deref(), Some(Origin::Fence { .. }))
+fn fence_type(event: EventId) -> Option<cl_command_type> {
+    match EVENTS.get(event).as_deref() {
+        Some(Origin::Fence { kind, .. }) => Some(*kind),
+        _ => None,
+    }
 }
 
-/// For every command but an acquire.
-pub fn refuse_fences(wait_list: &[Handle]) -> Result {
-    if wait_list.iter().any(|&event| is_fence(event)) {
-        refuse!(CL_INVALID_EVENT, "only clEnqueueAcquireGLObjects can wait for a GL fence's event");
+/// Refuses the fences' events that a command may not wait for. `sharing` is its type, if it is an
+/// acquire or a release.
+pub fn refuse_fences(wait_list: &[EventId], sharing: Option<cl_command_type>) -> Result {
+    for kind in wait_list.iter().filter_map(|&event| fence_type(event)) {
+        match (kind, sharing) {
+            (CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR, Some(_))
+            | (_, Some(CL_COMMAND_ACQUIRE_GL_OBJECTS)) => {}
+            (CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR, None) => {
+                refuse!(CL_INVALID_EVENT, "only an acquire or release can wait for an EGL fence")
+            }
+            _ => refuse!(
+                CL_INVALID_EVENT,
+                "only clEnqueueAcquireGLObjects can wait for a GL fence's event"
+            ),
+        }
     }
     Ok(())
+}
+
+/// An event of type `kind`, which `worker` sets when `sync` is signalled.
+fn link(
+    context: &Arc<Context>,
+    worker: &Worker,
+    sync: usize,
+    kind: cl_command_type,
+) -> Result<EventId> {
+    let (home, done) = (worker.home, PendingEvent::new(context.handle)?);
+    let mut fence = worker.call(move |gl| Fence::find(gl, home, sync))?;
+    fence.back_up()?;
+    let event = done.event().clone().into_handle();
+    worker.schedule(Trigger::Fence(fence), Vec::new(), done, |_| Ok(()));
+    EVENTS.enter(event, Arc::new(Origin::Fence { kind, _context: Arc::clone(context) }));
+    Ok(event)
 }
 
 pub unsafe extern "system" fn clCreateEventFromGLsyncKHR(
@@ -62,18 +98,33 @@ pub unsafe extern "system" fn clCreateEventFromGLsyncKHR(
     out: StatusOut,
 ) -> cl_event {
     created("clCreateEventFromGLsyncKHR", out, || {
-        let Some(ours) = Context::for_sharing(context.into())? else {
+        let Some(ours) = Context::for_gl(context.into())? else {
             return driver::create(|code| {
                 forward!(clCreateEventFromGLsyncKHR(context, sync, code))
             });
         };
-        let worker = ours.worker()?;
-        let done = PendingEvent::new(ours.handle)?;
-        let fence = Fence::new(worker, sync as usize)?;
-        let event = done.event().clone().into_handle();
-        worker.schedule(Trigger::Fence(fence), Vec::new(), done, |_| Ok(()));
-        EVENTS.enter(event, Arc::new(Origin::Fence { _context: ours }));
-        Ok(event)
+        link(&ours, ours.gl_worker()?, sync as usize, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR)
+    })
+}
+
+pub unsafe extern "system" fn clCreateEventFromEGLSyncKHR(
+    context: cl_context,
+    sync: CLeglSyncKHR,
+    display: CLeglDisplayKHR,
+    out: StatusOut,
+) -> cl_event {
+    created("clCreateEventFromEGLSyncKHR", out, || {
+        let Some(ours) = Context::for_egl(context.into(), EGL_EVENT)? else {
+            return driver::create(|code| {
+                forward!(clCreateEventFromEGLSyncKHR(context, sync, display, code))
+            });
+        };
+        // This function has no code for a bad display.
+        let worker = ours.egl_worker(display as usize, EGL_EVENT).map_err(|it| match it.code {
+            CL_INVALID_VALUE => Refusal { code: CL_INVALID_EGL_OBJECT_KHR, ..it },
+            _ => it,
+        })?;
+        link(&ours, &worker, sync as usize, CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR)
     })
 }
 
@@ -90,10 +141,10 @@ unsafe extern "system" fn clCreateUserEvent(context: cl_context, out: StatusOut)
 unsafe extern "system" fn clSetUserEventStatus(event: cl_event, state: cl_int) -> cl_int {
     status("clSetUserEventStatus", || {
         let call = || forward!(clSetUserEventStatus(event, state));
-        if is_fence(event.into()) {
-            refuse!(CL_INVALID_EVENT, "a GL fence's event is no user event");
+        if fence_type(event.into()).is_some() {
+            refuse!(CL_INVALID_EVENT, "a fence's event is no user event");
         }
-        check(if state <= CL_COMPLETE { user_events::set(event.into(), call) } else { call() })
+        check(if state <= CL_COMPLETE { patience::set(event.into(), call) } else { call() })
     })
 }
 
@@ -108,26 +159,25 @@ pub fn is_reached_through(table: &cl_icd::cl_icd_dispatch) -> bool {
     table.clGetEventInfo.get().map(ask) == Some(CL_SUCCESS)
 }
 
-query!(clGetEventInfo => |event: Handle, name, reply: Reply| {
+query!(clGetEventInfo => |event: EventId, name, reply: Reply| {
     if event.raw().is_null() && name == IS_THE_LAYER {
         return Ok(());
     }
     match (name == CL_EVENT_COMMAND_TYPE).then(|| EVENTS.get(event)).flatten().as_deref() {
-        Some(Origin::Command { kind, .. }) => reply.one(*kind),
-        Some(Origin::Fence { .. }) => reply.one(CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR),
-        None => reply.forward(next!(clGetEventInfo), event, name),
+        Some(Origin::Command { kind, .. } | Origin::Fence { kind, .. }) => reply.one(*kind),
+        None => reply.forward(event, name),
     }
 });
 
-query!(clGetEventProfilingInfo => |event, name, reply: Reply| {
+query!(clGetEventProfilingInfo => |event: EventId, name, reply: Reply| {
     let function = next!(clGetEventProfilingInfo);
     let origin = EVENTS.get(event);
     let Some(Origin::Command { earlier, .. }) = origin.as_deref() else {
-        return reply.forward(function, event, name);
+        return reply.forward_to(function, event, name);
     };
-    let time = |link, stage| driver::info::<cl_ulong>(function, link, stage);
+    let time = |link: EventId, stage| link.info_from::<cl_ulong>(function, stage);
     // No time is available before the whole command has completed.
-    if !driver::has_ended(event) {
+    if !event.has_ended() {
         refuse!(CL_PROFILING_INFO_NOT_AVAILABLE, "the command has not ended");
     }
     time(event, name)?;

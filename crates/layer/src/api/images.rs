@@ -2,15 +2,16 @@
 
 use std::ffi::c_void;
 
-use clgl_core::format::Format;
+use clgl_core::format::{CL_DEPTH_STENCIL, Format};
 use opencl_sys::*;
 
 use super::objects::{self, DEPTH_IMAGES};
 use super::reply::{Reply, StatusOut, created, put_list, status, unknown_query};
 use crate::context::Context;
 use crate::device::Depth;
-use crate::driver::{self, Handle};
-use crate::gl::{CL_DEPTH_STENCIL, Source, depth_carrier};
+use crate::driver;
+use crate::gl::{Source, depth_carrier};
+use crate::handle::{Handle, MemId};
 use crate::memory::{self, Shape};
 use crate::report::{Result, check};
 
@@ -29,7 +30,7 @@ unsafe fn create(
     format: *const cl_image_format,
     description: *const cl_image_desc,
     call: impl FnOnce(*const cl_image_format, *mut cl_int) -> cl_mem,
-) -> Result<Handle> {
+) -> Result<MemId> {
     // SAFETY: as documented above, and a format is an order and a type.
     let (Some(&given), Some(description)) =
         (unsafe { (format.cast::<[cl_uint; 2]>().as_ref(), description.as_ref()) })
@@ -37,6 +38,9 @@ unsafe fn create(
         return driver::create(|code| call(format, code));
     };
     objects::check_parent(description.buffer, CL_INVALID_IMAGE_DESCRIPTOR)?;
+    if given[0] == CL_DEPTH_STENCIL && depth_of(context) != Depth::Missing {
+        refuse!(CL_IMAGE_FORMAT_NOT_SUPPORTED, "a CL_DEPTH_STENCIL image can only come from GL");
+    }
     let is_emulated = matches!(given, [CL_DEPTH, CL_FLOAT | CL_UNORM_INT16])
         && matches!(description.image_type, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY)
         && depth_of(context) == Depth::Layer;
@@ -71,19 +75,19 @@ macro_rules! create_image {
 create_image!(clCreateImage());
 create_image!(clCreateImageWithProperties(properties));
 
-query!(clGetImageInfo => |mem, name, reply: Reply| {
+query!(clGetImageInfo => |mem: MemId, name, reply: Reply| {
     let info = next!(clGetImageInfo);
     match objects::shared(mem).map(|object| object.source) {
         Some(source) if source.kernel_only().is_some() => describe(source, name, reply),
         // The buffer under a buffer texture is the layer's own.
         Some(_) if name == CL_IMAGE_BUFFER => {
-            driver::info::<Handle>(info, mem, name).and_then(|_| reply.one(0usize))
+            mem.info_from::<MemId>(info, name).and_then(|_| reply.one(0usize))
         }
         _ if name == CL_IMAGE_FORMAT && DEPTH_IMAGES.get(mem).is_some() => {
-            let [_, ty] = driver::info::<[cl_uint; 2]>(info, mem, name)?;
+            let [_, ty] = mem.info_from::<[cl_uint; 2]>(info, name)?;
             reply.one([CL_DEPTH, ty])
         }
-        _ => reply.forward(info, mem, name),
+        _ => reply.forward_to(info, mem, name),
     }
 });
 

@@ -9,16 +9,21 @@ use opencl_sys::*;
 use super::reply::{Reply, StatusOut, created, put, status};
 use super::{objects, programs};
 use crate::context::Context;
-use crate::driver::{self, Handle};
-use crate::kernel;
+use crate::driver;
+use crate::handle::{Handle, KernelId, MemId};
+use crate::kernel::{self, Variants};
 use crate::object::Object;
 use crate::report::{Result, check};
 use crate::table::{Table, lock};
 
-/// Weak, since a kernel does not retain its arguments.
-type Arguments = BTreeMap<cl_uint, Weak<Object>>;
+#[derive(Clone)]
+struct Arguments {
+    /// Weak, since a kernel does not retain its arguments.
+    shared: BTreeMap<cl_uint, Weak<Object>>,
+    variants: Option<Variants>,
+}
 
-static KERNELS: Table<Arc<Mutex<Arguments>>> = Table::new();
+static KERNELS: Table<KernelId, Arc<Mutex<Arguments>>> = Table::new();
 
 install!(
     clCreateKernel,
@@ -32,16 +37,28 @@ install!(
 
 counted!(KERNELS: clRetainKernel, clReleaseKernel);
 
-pub fn shared_arguments(kernel: Handle) -> Vec<Arc<Object>> {
-    arguments(kernel).values().filter_map(Weak::upgrade).collect()
+pub fn shared_arguments(kernel: KernelId) -> Vec<Arc<Object>> {
+    let Some(arguments) = KERNELS.get(kernel) else { return Vec::new() };
+    lock(&arguments).shared.values().filter_map(Weak::upgrade).collect()
 }
 
-fn arguments(kernel: Handle) -> Arguments {
-    KERNELS.get(kernel).map(|arguments| lock(&arguments).clone()).unwrap_or_default()
+/// The kernel that the driver is to run for `kernel`, with the arguments that it has now.
+pub fn to_launch(kernel: KernelId) -> KernelId {
+    let Some(arguments) = KERNELS.get(kernel) else { return kernel };
+    let Arguments { shared, variants: Some(variants) } = &mut *lock(&arguments) else {
+        return kernel;
+    };
+    let stencil_type = |(&index, object): (&cl_uint, &Weak<Object>)| {
+        let source = object.upgrade()?.source;
+        (source.has_stencil() && source.samples == 0).then_some((index, source.shape.format[1]))
+    };
+    variants.choose(kernel, &shared.iter().filter_map(stencil_type).collect())
 }
 
-fn track(kernel: Handle, arguments: Arguments) -> Handle {
-    if Context::any() {
+fn track(kernel: KernelId) -> KernelId {
+    if let Some(context) = kernel.info(CL_KERNEL_CONTEXT).ok().and_then(Context::find) {
+        let variants = Variants::of(kernel, context.images);
+        let arguments = Arguments { shared: BTreeMap::new(), variants };
         KERNELS.enter(kernel, Arc::new(Mutex::new(arguments)));
     }
     kernel
@@ -54,14 +71,18 @@ unsafe extern "system" fn clCreateKernel(
 ) -> cl_kernel {
     created("clCreateKernel", out, || {
         let kernel = driver::create(|code| forward!(clCreateKernel(program, name, code)))?;
-        Ok(track(kernel, Arguments::new()))
+        Ok(track(kernel))
     })
 }
 
 unsafe extern "system" fn clCloneKernel(original: cl_kernel, out: StatusOut) -> cl_kernel {
     created("clCloneKernel", out, || {
         let kernel = driver::create(|code| forward!(clCloneKernel(original, code)))?;
-        Ok(track(kernel, arguments(original.into())))
+        if let Some(arguments) = KERNELS.get(original.into()) {
+            let arguments = lock(&arguments).clone();
+            KERNELS.enter(kernel, Arc::new(Mutex::new(arguments)));
+        }
+        Ok(kernel)
     })
 }
 
@@ -78,7 +99,7 @@ unsafe extern "system" fn clCreateKernelsInProgram(
         // SAFETY: the driver wrote that many kernels, and OpenCL demands a count that can be written.
         unsafe {
             for index in 0..made {
-                track(kernels.add(index).read().into(), Arguments::new());
+                track(kernels.add(index).read().into());
             }
             put(count_ret, count);
         }
@@ -95,29 +116,35 @@ unsafe extern "system" fn clSetKernelArg(
     status("clSetKernelArg", || {
         let call = || check(forward!(clSetKernelArg(kernel, index, size, value)));
         let Some(arguments) = KERNELS.get(kernel.into()) else { return call() };
-        let could_be_mem = size == size_of::<Handle>() && !value.is_null();
+        let could_be_mem = size == size_of::<MemId>() && !value.is_null();
         // SAFETY: `value` has `size` bytes.
-        let mem = could_be_mem.then(|| unsafe { value.cast::<Handle>().read_unaligned() });
+        let mem = could_be_mem.then(|| unsafe { value.cast::<MemId>().read_unaligned() });
         let object = mem.and_then(objects::underlying);
         if could_be_mem {
             check_multisample(kernel.into(), index, object.as_deref())?;
         }
         call()?;
+        let mut arguments = lock(&arguments);
         match object {
-            Some(object) => lock(&arguments).insert(index, Arc::downgrade(&object)),
-            None => lock(&arguments).remove(&index),
+            Some(object) => arguments.shared.insert(index, Arc::downgrade(&object)),
+            None => arguments.shared.remove(&index),
         };
+        if let Some(variants) = &mut arguments.variants {
+            // SAFETY: `value` is null, or has `size` bytes.
+            let bytes = || unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size) }.to_vec();
+            variants.note_argument(index, size, (!value.is_null()).then(bytes));
+        }
         Ok(())
     })
 }
 
 /// To the driver a multisample image and its parameter are buffers, so it cannot check them.
-fn check_multisample(kernel: Handle, index: cl_uint, object: Option<&Object>) -> Result {
+fn check_multisample(kernel: KernelId, index: cl_uint, object: Option<&Object>) -> Result {
     let given = object.and_then(|object| object.source.multisample_type());
     if given.is_none() && !kernel::is_in_use() {
         return Ok(());
     }
-    let Some(reported) = driver::parameter_type(kernel, index) else { return Ok(()) };
+    let Some(reported) = kernel.parameter(index, CL_KERNEL_ARG_TYPE_NAME) else { return Ok(()) };
     if given == Some(&reported) {
         return Err(programs::only_from_source(CL_INVALID_ARG_VALUE, "the kernel's binary"));
     }
@@ -144,7 +171,7 @@ unsafe extern "system" fn clGetKernelArgInfo(
     status("clGetKernelArgInfo", || {
         // SAFETY: OpenCL demands what `new` does.
         let reply = unsafe { Reply::new(size, value, size_ret) };
-        let reported = driver::parameter_type(kernel.into(), index);
+        let reported = KernelId::from(kernel).parameter(index, CL_KERNEL_ARG_TYPE_NAME);
         match (reported.as_deref().and_then(kernel::declared_type), name) {
             (Some(declared), CL_KERNEL_ARG_TYPE_NAME) => reply.text(declared),
             (Some(_), CL_KERNEL_ARG_ACCESS_QUALIFIER) => reply.one(CL_KERNEL_ARG_ACCESS_READ_ONLY),

@@ -1,30 +1,35 @@
-//! Creating memory objects from GL objects, and asking about them.
+//! Creating memory objects from GL objects and EGL images, and asking about them.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
 use clgl_core::format::{CUBE_FACES, Target, name};
 use clgl_core::transfer::Object as GlObject;
+use opencl_sys::cl_egl::*;
 use opencl_sys::*;
 
 use super::reply::{Reply, StatusOut, created, put, status, unknown_query};
 use crate::context::Context;
-use crate::device::Depth;
-use crate::driver::{self, Handle};
-use crate::gl::{Source, finish_callers_work};
+use crate::device::{Depth, EGL_IMAGE};
+use crate::driver;
+use crate::gl::{Source, Worker, finish_callers_work};
+use crate::handle::{ContextId, Handle, MemId};
 use crate::memory::{self, Shape};
-use crate::object::Object;
+use crate::object::{HOST_FLAGS, Object};
 use crate::report::{Refusal, Result, check};
 use crate::table::Table;
 
+const KERNEL_ACCESS: [cl_mem_flags; 4] =
+    [0, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY];
+
 /// The shared objects, and the sub-buffers and images that were made on them.
-static OBJECTS: Table<Arc<Object>> = Table::new();
+static OBJECTS: Table<MemId, Arc<Object>> = Table::new();
 /// The shared objects with flags of 0 that no release has named yet.
-pub static FLAGLESS: Table<Arc<Object>> = Table::new();
+pub static FLAGLESS: Table<MemId, Arc<Object>> = Table::new();
 /// What keeps their contexts. A copy in flight holds its object, and must not hold the context.
-static CONTEXTS: Table<Arc<Context>> = Table::new();
+static CONTEXTS: Table<MemId, Arc<Context>> = Table::new();
 /// The colour images that stand for `CL_DEPTH` ones, shared or not.
-pub static DEPTH_IMAGES: Table<()> = Table::new();
+pub static DEPTH_IMAGES: Table<MemId, ()> = Table::new();
 
 install!(
     clCreateFromGLBuffer,
@@ -32,6 +37,7 @@ install!(
     clCreateFromGLTexture2D,
     clCreateFromGLTexture3D,
     clCreateFromGLRenderbuffer,
+    clCreateFromEGLImageKHR,
     clCreateSubBuffer,
     clGetGLObjectInfo,
     clGetGLTextureInfo,
@@ -43,12 +49,12 @@ install!(
 counted!(DEPTH_IMAGES, FLAGLESS, OBJECTS, CONTEXTS: clRetainMemObject, clReleaseMemObject);
 
 /// The shared object whose bytes `mem` addresses.
-pub fn underlying(mem: Handle) -> Option<Arc<Object>> {
+pub fn underlying(mem: MemId) -> Option<Arc<Object>> {
     OBJECTS.get(mem)
 }
 
 /// The shared object that `mem` is.
-pub fn shared(mem: Handle) -> Option<Arc<Object>> {
+pub fn shared(mem: MemId) -> Option<Arc<Object>> {
     underlying(mem).filter(|object| object.memory.handle == mem)
 }
 
@@ -57,8 +63,8 @@ pub fn aliases(object: &Arc<Object>) -> Vec<Arc<Object>> {
     OBJECTS.select(|other| other.source.store == object.source.store && !Arc::ptr_eq(other, object))
 }
 
-pub fn context_of(mem: Handle) -> Result<Handle> {
-    driver::info(next!(clGetMemObjectInfo), mem, CL_MEM_CONTEXT)
+pub fn context_of(mem: MemId) -> Result<ContextId> {
+    mem.info(CL_MEM_CONTEXT)
         .map_err(|_| Refusal::new(CL_INVALID_MEM_OBJECT, "that is no valid memory object"))
 }
 
@@ -68,11 +74,11 @@ fn create(
     flags: cl_mem_flags,
     request: Result<GlObject>,
     native: impl FnOnce(*mut cl_int) -> cl_mem,
-) -> Result<Handle> {
-    let Some(context) = Context::for_sharing(context.into())? else {
+) -> Result<MemId> {
+    let Some(context) = Context::for_gl(context.into())? else {
         return driver::create(native);
     };
-    if ![0, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY].contains(&flags) {
+    if !KERNEL_ACCESS.contains(&flags) {
         refuse!(CL_INVALID_VALUE, "flags {flags:#x} are not read-only, write-only or read-write");
     }
     let request = request?;
@@ -82,28 +88,41 @@ fn create(
     {
         refuse!(CL_INVALID_VALUE, "{} needs cl_khr_gl_msaa_sharing", name(target));
     }
-    let worker = context.worker()?;
+    let worker = Arc::clone(context.gl_worker()?);
     // Programs share what they have only just made, which another context may not see yet.
-    if worker.share.is_gl_current() {
+    if worker.home.is_gl_current() {
         finish_callers_work();
     }
     let images = context.images;
     let source = worker.call(move |gl| Source::inspect(gl, request, images))?;
-    let Shape { kind, format, .. } = source.carrier;
+    share(context, &worker, flags, source)
+}
+
+/// Makes the memory object for `source`, which belongs to `worker`.
+fn share(
+    context: Arc<Context>,
+    worker: &Arc<Worker>,
+    flags: cl_mem_flags,
+    source: Source,
+) -> Result<MemId> {
+    let (Shape { kind, format, .. }, is_gl) = (source.carrier, source.egl_image.is_none());
     // Asked first, since some drivers abort on a format that they do not know.
     let is_known = kind == CL_MEM_OBJECT_BUFFER
-        || memory::formats(context.handle, CL_MEM_READ_ONLY, kind)?.contains(&format);
+        || memory::formats(context.handle, CL_MEM_READ_ONLY, kind)
+            .is_ok_and(|it| it.contains(&format));
     let made = match is_known {
-        true => Object::new(context.handle, flags, source),
+        true => Object::new(context.handle, Arc::clone(worker), flags, source),
         false => Err(Refusal { code: CL_IMAGE_FORMAT_NOT_SUPPORTED, cause: None }),
     };
-    let object = match made {
+    let object = match made.inspect_err(|_| worker.close(source)) {
         Ok(object) => Arc::new(object),
         Err(Refusal { code: CL_IMAGE_FORMAT_NOT_SUPPORTED, .. }) => {
-            refuse!(
-                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                "the device lacks the OpenCL format of {source}"
-            )
+            let code = if is_gl {
+                CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
+            } else {
+                CL_IMAGE_FORMAT_NOT_SUPPORTED
+            };
+            refuse!(code, "the device lacks the OpenCL format of {source}")
         }
         Err(Refusal { code, .. }) => {
             refuse!(code, "the device has no room for {source}, of size {:?}", source.shape.region)
@@ -112,23 +131,52 @@ fn create(
     for other in aliases(&object) {
         object.note_alias();
         if other.note_alias()
-            && let Some(context) = Context::find(other.context)
-            && let Err(refusal) =
-                context.worker().and_then(|it| it.call(move |gl| other.keep_original(gl)))
+            && let Err(refusal) = Arc::clone(&other.worker).call(move |gl| other.keep_original(gl))
         {
             refusal.logged("an acquired object could not be read");
         }
     }
     let mem = object.memory.handle;
-    if flags == 0 {
+    if flags == 0 && is_gl {
         FLAGLESS.enter(mem, Arc::clone(&object));
     }
-    if source.shape.format[0] == CL_DEPTH && images.depth == Depth::Layer {
+    if source.shape.format[0] == CL_DEPTH && context.images.depth == Depth::Layer {
         DEPTH_IMAGES.enter(mem, ());
     }
     OBJECTS.enter(mem, object);
     CONTEXTS.enter(mem, context);
     Ok(mem)
+}
+
+pub unsafe extern "system" fn clCreateFromEGLImageKHR(
+    context: cl_context,
+    display: CLeglDisplayKHR,
+    image: CLeglImageKHR,
+    flags: cl_mem_flags,
+    list: *const cl_egl_image_properties_khr,
+    out: StatusOut,
+) -> cl_mem {
+    created("clCreateFromEGLImageKHR", out, || {
+        let Some(ours) = Context::for_egl(context.into(), EGL_IMAGE)? else {
+            return driver::create(|code| {
+                forward!(clCreateFromEGLImageKHR(context, display, image, flags, list, code))
+            });
+        };
+        if !KERNEL_ACCESS.contains(&(flags & !HOST_FLAGS)) || (flags & HOST_FLAGS).count_ones() > 1
+        {
+            refuse!(
+                CL_INVALID_VALUE,
+                "flags {flags:#x} are more than one access for kernels and one for the host"
+            );
+        }
+        // SAFETY: OpenCL demands null, or a list that ends with 0.
+        if let Some(name) = unsafe { list.as_ref() }.filter(|&&name| name != 0) {
+            refuse!(CL_INVALID_VALUE, "the property {name:#x} is not defined for EGL images");
+        }
+        let (worker, image) = (ours.egl_worker(display as usize, EGL_IMAGE)?, image as usize);
+        let source = worker.call(move |gl| Source::open(gl, image))?;
+        share(ours, &worker, flags, source)
+    })
 }
 
 macro_rules! from_name {
@@ -179,7 +227,7 @@ from_texture!(clCreateFromGLTexture2D, |target| {
 from_texture!(clCreateFromGLTexture3D, |target| target == gl::TEXTURE_3D);
 
 /// Notes that `mem` addresses the bytes of `parent`, if that is shared.
-pub fn derive(mem: Handle, parent: cl_mem) -> Handle {
+pub fn derive(mem: MemId, parent: cl_mem) -> MemId {
     if let Some((object, context)) = underlying(parent.into()).zip(CONTEXTS.get(parent.into())) {
         OBJECTS.enter(mem, object);
         CONTEXTS.enter(mem, context);
@@ -210,12 +258,10 @@ unsafe extern "system" fn clCreateSubBuffer(
 }
 
 /// The shared object that a query is about, or `None` if the driver's own sharing should answer.
-fn queried(mem: Handle) -> Result<Option<Arc<Object>>> {
-    if let Some(object) = shared(mem) {
-        return Ok(Some(object));
-    }
-    match Context::for_sharing(context_of(mem)?) {
-        Ok(None) => Ok(None),
+fn queried(mem: MemId) -> Result<Option<Arc<Object>>> {
+    match shared(mem) {
+        Some(object) if object.source.egl_image.is_none() => Ok(Some(object)),
+        None if matches!(Context::for_gl(context_of(mem)?), Ok(None)) => Ok(None),
         _ => refuse!(CL_INVALID_GL_OBJECT, "the memory object was not created from a GL object"),
     }
 }
@@ -241,9 +287,9 @@ pub unsafe extern "system" fn clGetGLObjectInfo(
     })
 }
 
-query!(clGetGLTextureInfo => |mem, name, reply: Reply| {
+query!(clGetGLTextureInfo => |mem: MemId, name, reply: Reply| {
     let Some(source) = queried(mem)?.map(|object| object.source) else {
-        return reply.forward(next!(clGetGLTextureInfo), mem, name);
+        return reply.forward_to(next!(clGetGLTextureInfo), mem, name);
     };
     let GlObject::Texture { target, level, .. } = source.object else {
         refuse!(CL_INVALID_GL_OBJECT, "{source} is no texture");
@@ -258,14 +304,15 @@ query!(clGetGLTextureInfo => |mem, name, reply: Reply| {
     }
 });
 
-query!(clGetMemObjectInfo => |mem, name, reply: Reply| {
-    match (shared(mem).map(|object| object.source), name) {
-        (Some(source), CL_MEM_TYPE) => reply.one(source.shape.kind),
-        (Some(source), CL_MEM_SIZE) if source.kernel_only().is_some() => {
+query!(clGetMemObjectInfo => |mem: MemId, name, reply: Reply| {
+    match (shared(mem).as_deref(), name) {
+        (Some(Object { flags, .. }), CL_MEM_FLAGS) if flags & HOST_FLAGS != 0 => reply.one(*flags),
+        (Some(Object { source, .. }), CL_MEM_TYPE) => reply.one(source.shape.kind),
+        (Some(Object { source, .. }), CL_MEM_SIZE) if source.kernel_only().is_some() => {
             reply.one(source.shape.bytes() * source.samples.max(1))
         }
         // The buffer under a buffer texture is the layer's own. Intel's runtime would give its address.
         (Some(_), CL_MEM_ASSOCIATED_MEMOBJECT | CL_MEM_HOST_PTR) => reply.one(0usize),
-        _ => reply.forward(next!(clGetMemObjectInfo), mem, name),
+        _ => reply.forward(mem, name),
     }
 });

@@ -5,8 +5,9 @@ use std::ffi::{CStr, c_char, c_void};
 use opencl_sys::*;
 
 use super::reply::{Reply, StatusOut, created, status};
-use crate::device::{self, ImageSupport};
-use crate::driver::{self, Handle};
+use crate::device::ImageSupport;
+use crate::driver;
+use crate::handle::{ContextId, Handle, ProgramId};
 use crate::kernel::{self, Needs};
 use crate::report::{Refusal, Result, check};
 
@@ -19,9 +20,9 @@ install!(
 );
 
 /// The images of a context, if the layer has to supply some of these `needs` there.
-fn supplied(context: Handle, needs: Option<Needs>) -> Option<ImageSupport> {
+fn supplied(context: ContextId, needs: Option<Needs>) -> Option<ImageSupport> {
     let needs = needs?;
-    let images = ImageSupport::of(&device::of_context(context).ok()?);
+    let images = ImageSupport::of(&context.devices().ok()?);
     needs.on(images).map(|_| images)
 }
 
@@ -68,7 +69,7 @@ unsafe extern "system" fn clCreateProgramWithSource(
 ) -> cl_program {
     created("clCreateProgramWithSource", out, || {
         let create = |count, pieces, lengths| {
-            driver::create(|code| {
+            driver::create::<ProgramId>(|code| {
                 forward!(clCreateProgramWithSource(context, count, pieces, lengths, code))
             })
         };
@@ -110,7 +111,9 @@ unsafe extern "system" fn clCreateProgramWithIL(
     created("clCreateProgramWithIL", out, || {
         // SAFETY: OpenCL demands what `check_module` does.
         unsafe { check_module(context, module.cast(), length, CL_INVALID_VALUE) }?;
-        driver::create(|code| forward!(clCreateProgramWithIL(context, module, length, code)))
+        driver::create::<ProgramId>(|code| {
+            forward!(clCreateProgramWithIL(context, module, length, code))
+        })
     })
 }
 
@@ -141,7 +144,7 @@ unsafe extern "system" fn clCreateProgramWithBinary(
                 checked?;
             }
         }
-        driver::create(|code| {
+        driver::create::<ProgramId>(|code| {
             forward!(clCreateProgramWithBinary(
                 context, count, devices, lengths, binaries, statuses, code
             ))
@@ -160,11 +163,10 @@ unsafe extern "system" fn clBuildProgram(
     status("clBuildProgram", || {
         // SAFETY: OpenCL demands null or a string.
         let text = (!options.is_null()).then(|| unsafe { CStr::from_ptr(options) }.to_bytes());
-        let info = next!(clGetProgramInfo);
+        let handle = ProgramId::from(program);
         if let needs @ Some(_) = text.and_then(Needs::of_source)
-            && supplied(driver::info(info, program.into(), CL_PROGRAM_CONTEXT)?, needs).is_some()
-            && kernel::without_built_ins(&driver::list(info, program.into(), CL_PROGRAM_SOURCE)?)
-                .is_none()
+            && supplied(handle.info(CL_PROGRAM_CONTEXT)?, needs).is_some()
+            && kernel::without_built_ins(&handle.list(CL_PROGRAM_SOURCE)?).is_none()
         {
             refuse!(
                 CL_INVALID_BUILD_OPTIONS,
@@ -176,10 +178,10 @@ unsafe extern "system" fn clBuildProgram(
     })
 }
 
-query!(clGetProgramInfo => |program, name, reply: Reply| {
-    let source = (name == CL_PROGRAM_SOURCE).then(|| driver::list(next!(clGetProgramInfo), program, name));
+query!(clGetProgramInfo => |program: ProgramId, name, reply: Reply| {
+    let source = (name == CL_PROGRAM_SOURCE).then(|| program.list(name));
     match source.and_then(|source| kernel::without_built_ins(&source.ok()?)) {
         Some(own) => reply.all(&own),
-        None => reply.forward(next!(clGetProgramInfo), program, name),
+        None => reply.forward(program, name),
     }
 });

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use clgl_core::guard;
 use opencl_sys::*;
 
-use crate::driver::{Handle, InfoFunction};
+use crate::handle::{Handle, InfoFunction};
 use crate::report::{Result, check};
 
 fn run<T>(function: &str, body: impl FnOnce() -> Result<T>) -> std::result::Result<T, cl_int> {
@@ -25,13 +25,13 @@ pub fn status(function: &str, body: impl FnOnce() -> Result) -> cl_int {
 pub type StatusOut = *mut cl_int;
 
 /// Runs the body of an entry point that returns an object.
-pub fn created(
+pub fn created<T: Into<*mut c_void>>(
     function: &str,
     out: StatusOut,
-    body: impl FnOnce() -> Result<Handle>,
+    body: impl FnOnce() -> Result<T>,
 ) -> *mut c_void {
     let (object, code) = match run(function, body) {
-        Ok(object) => (object.raw(), CL_SUCCESS),
+        Ok(object) => (object.into(), CL_SUCCESS),
         Err(code) => (null_mut(), code),
     };
     // SAFETY: see `StatusOut`.
@@ -54,7 +54,7 @@ pub unsafe fn put<T>(out: *mut T, value: T) {
 ///
 /// # Safety
 /// `list` is null, or has `count` items for the length of the call.
-pub unsafe fn handles<'a>(count: cl_uint, list: *const *mut c_void) -> Option<&'a [Handle]> {
+pub unsafe fn handles<'a, H: Handle>(count: cl_uint, list: *const *mut c_void) -> Option<&'a [H]> {
     match (count, list.is_null()) {
         (0, true) => Some(&[]),
         (0, false) | (_, true) => None,
@@ -129,7 +129,12 @@ impl Reply {
     }
 
     /// Lets the driver answer.
-    pub fn forward(self, function: InfoFunction, object: Handle, name: cl_uint) -> Result {
+    pub fn forward<H: Handle>(self, object: H, name: cl_uint) -> Result {
+        self.forward_to(H::info_function(), object, name)
+    }
+
+    /// Lets another function of the driver's answer, such as `clGetImageInfo`.
+    pub fn forward_to(self, function: InfoFunction, object: impl Handle, name: cl_uint) -> Result {
         // SAFETY: see `new`.
         check(unsafe { function(object.raw(), name, self.size, self.value, self.size_ret) })
     }

@@ -1,12 +1,10 @@
 //! How depth lies in an OpenCL image. No driver lets the host fill a depth-stencil image, and kernels
 //! cannot see the stencil, so the image holds the depth alone. `kernel/depth.cl` is the other half.
 
-use clgl_core::format::Layout;
+use clgl_core::format::{CL_DEPTH_STENCIL, Layout};
 use opencl_sys::*;
 
 use crate::device::Depth;
-
-pub const CL_DEPTH_STENCIL: cl_channel_order = 0x10BE;
 
 const MAX_24_BITS: f64 = 0xFF_FFFF as f64;
 
@@ -56,5 +54,28 @@ pub fn insert(layout: Layout, texels: &mut [u8], element: usize, data: &[u8]) {
             }
             _ => first,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clgl_core::format::Format;
+
+    use super::*;
+
+    #[test]
+    fn each_carrier_gives_24_bits_back_exactly_and_leaves_the_stencil() {
+        let layout = Format::DEPTH24_STENCIL8.layout;
+        let depths = || (0..=0xFF_FFFFu32).step_by(4099).chain([0x7F_FFFF, 0xFF_FFFE, 0xFF_FFFF]);
+        let texels =
+            |stencil: u32| depths().flat_map(|it| (it << 8 | stencil).to_ne_bytes()).collect();
+        for element in [4, 8] {
+            let (mut from, expected): (Vec<u8>, Vec<u8>) = (texels(0x11), texels(0x77));
+            let mut carried = vec![0; from.len() / 4 * element];
+            extract(layout, &mut from, element, &mut carried);
+            let mut to: Vec<u8> = depths().flat_map(|_| 0xABCD_EF77u32.to_ne_bytes()).collect();
+            insert(layout, &mut to, element, &carried);
+            assert_eq!(to, expected);
+        }
     }
 }

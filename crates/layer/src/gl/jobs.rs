@@ -10,9 +10,12 @@ use clgl_core::guard;
 use clgl_core::sys::gl::Gl;
 use opencl_sys::*;
 
-use super::Fence;
-use crate::device;
-use crate::driver::{self, ContextReference, Declared, Event, EventCallback, PendingEvent};
+use super::fence::Fence;
+use super::setters::Setters;
+use crate::driver::Declared;
+use crate::event::{Event, EventCallback, PendingEvent};
+use crate::handle::Handle;
+use crate::quirks::Quirks;
 use crate::report::{Result, check};
 use crate::table::lock;
 use crate::user_events::UserEvent;
@@ -26,38 +29,49 @@ const OLDEST: usize = 4;
 
 /// What a job waits for.
 pub enum Trigger {
-    Event(Event),
-    /// An event that must not get a callback.
-    PolledEvent(Event),
+    Event(Event, Quirks),
     Fence(Fence),
 }
 
+/// Its parts drop in this order, since the context that `done` keeps has to outlast the events.
 pub struct Job {
     pub trigger: Trigger,
-    pub work: Box<dyn FnOnce(Gl) -> Result + Send>,
+    pub work: Box<dyn FnMut(Gl) -> Result + Send>,
     pub done: PendingEvent,
+    pub entry: Entry,
 }
 
 pub enum Message {
     Call(Box<dyn FnOnce(Gl) + Send>),
-    Schedule(usize, Job),
+    Schedule(Job),
     Check(usize),
-    /// End once no job is left, and keep the context until then.
-    Finish(Option<ContextReference>),
+    /// End once no job is left.
+    Finish,
     /// End now, and fail the jobs that are left.
     Stop,
 }
 
 /// What other threads can know of a job that has not ended.
 pub enum Progress {
-    WaitsForFence,
-    /// With the user events that its queue waited for when it was enqueued.
-    WaitsForCommand(Vec<Arc<UserEvent>>),
+    /// With the user events that it may depend on.
+    Waits(Vec<Arc<UserEvent>>),
     /// Its work is done, and its event is being set.
     Ran,
 }
 
-pub type Backlog = Mutex<BTreeMap<usize, Progress>>;
+pub type Backlog = Arc<Mutex<BTreeMap<usize, Progress>>>;
+
+/// A job's place in a backlog, which it leaves on drop.
+pub struct Entry {
+    pub number: usize,
+    pub backlog: Backlog,
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        lock(&self.backlog).remove(&self.number);
+    }
+}
 
 /// Whom a driver's callback wakes, by job. It gets a number, as it may come late or never.
 static CALLBACKS: Mutex<BTreeMap<usize, Sender<Message>>> = Mutex::new(BTreeMap::new());
@@ -76,42 +90,33 @@ pub fn check_when_ended(event: &Event, number: usize, worker: Sender<Message>) {
     unsafe { next!(clSetEventCallback)(event, CL_COMPLETE, EventCallback::of(ended), data) };
 }
 
-/// How a command ended, if it has. Only Intel's runtime, which calls a terminated command complete,
-/// is asked with a wait: elsewhere that may need a queue's lock, which a blocking call of the
-/// application's holds until this very job is done.
-fn outcome_of(event: &Event) -> Option<Result> {
-    let info = next!(clGetEventInfo);
-    let is_intels = || {
-        let devices =
-            driver::info(info, event.handle(), CL_EVENT_CONTEXT).and_then(device::of_context);
-        devices.is_ok_and(|devices| devices.into_iter().any(device::has_intels_runtime))
-    };
-    match driver::info::<cl_int>(info, event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS) {
+/// How a command ended, if it has. A wait is for drivers that tell in no other way: elsewhere it may
+/// need a queue's lock, which a blocking call of the application's holds until this very job is done.
+fn outcome_of(event: &Event, quirks: Quirks) -> Option<Result> {
+    match event.handle().info::<cl_int>(CL_EVENT_COMMAND_EXECUTION_STATUS) {
         Ok(state) if state > CL_COMPLETE => None,
-        Ok(CL_COMPLETE) if is_intels() => Some(event.wait()),
+        Ok(CL_COMPLETE) if quirks.hides_termination => Some(event.wait()),
         Ok(CL_COMPLETE) => Some(Ok(())),
         _ => Some(check(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)),
     }
 }
 
-pub struct Jobs<'a> {
+pub struct Jobs {
     gl: Gl,
     waiting: BTreeMap<usize, Job>,
-    backlog: &'a Backlog,
+    setters: Setters,
     /// When the last message came, or the last job ran.
     last_news: Instant,
-    /// After `waiting`, since the context has to outlast the events.
-    finishing: Option<Option<ContextReference>>,
 }
 
-impl<'a> Jobs<'a> {
-    pub fn new(gl: Gl, backlog: &'a Backlog) -> Self {
-        Self { gl, waiting: BTreeMap::new(), backlog, last_news: Instant::now(), finishing: None }
+impl Jobs {
+    pub fn new(gl: Gl) -> Self {
+        Self { gl, waiting: BTreeMap::new(), setters: Setters::new(), last_news: Instant::now() }
     }
 
     pub fn serve(mut self, inbox: Receiver<Message>) {
-        let mut last_sweep = Instant::now();
-        while self.finishing.is_none() || !self.waiting.is_empty() {
+        let (mut last_sweep, mut is_finishing) = (Instant::now(), false);
+        while !is_finishing || !self.waiting.is_empty() {
             let message = if self.waiting.is_empty() {
                 inbox.recv().map_err(RecvTimeoutError::from)
             } else {
@@ -121,13 +126,14 @@ impl<'a> Jobs<'a> {
             let heard = message.is_ok();
             match message {
                 Ok(Message::Call(work)) => guard("clgl-sharing", (), || work(self.gl)),
-                Ok(Message::Schedule(number, job)) => {
+                Ok(Message::Schedule(job)) => {
+                    let number = job.entry.number;
                     self.waiting.insert(number, job);
                     self.check(number);
                 }
                 Ok(Message::Check(number)) => self.check(number),
-                Ok(Message::Finish(context)) => self.finishing = Some(context),
-                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Message::Finish) => is_finishing = true,
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if heard {
@@ -141,26 +147,36 @@ impl<'a> Jobs<'a> {
                 last_sweep = Instant::now();
             }
         }
+        std::mem::take(&mut self.waiting)
+            .into_values()
+            .for_each(|job| self.end(job, CL_OUT_OF_RESOURCES));
     }
 
     /// Runs a job if its time has come.
     fn check(&mut self, number: usize) {
         let outcome = self.waiting.get(&number).and_then(|job| match &job.trigger {
-            Trigger::Event(event) | Trigger::PolledEvent(event) => outcome_of(event),
+            Trigger::Event(event, quirks) => outcome_of(event, *quirks),
             Trigger::Fence(fence) => fence.poll().then_some(Ok(())),
         });
         let Some(outcome) = outcome else { return };
-        let Some(Job { trigger, work, done }) = self.waiting.remove(&number) else { return };
-        lock(&CALLBACKS).remove(&number);
+        let Some(mut job) = self.waiting.remove(&number) else { return };
         let run = || match outcome {
-            Ok(()) => work(self.gl).map_err(|refusal| refusal.logged("a queued copy failed")),
+            Ok(()) => (job.work)(self.gl).map_err(|it| it.logged("a queued copy failed")),
             Err(failure) => Err(failure.code),
         };
         let result = guard("clgl-sharing", Err(CL_OUT_OF_RESOURCES), run);
-        lock(self.backlog).insert(number, Progress::Ran);
-        drop(trigger);
-        done.set(result.err().unwrap_or(CL_COMPLETE));
-        lock(self.backlog).remove(&number);
+        self.end(job, result.err().unwrap_or(CL_COMPLETE));
         self.last_news = Instant::now();
+    }
+
+    /// Letting go of an event or an object can run the application's callbacks too.
+    fn end(&self, Job { trigger, work, done, entry }: Job, status: cl_int) {
+        lock(&CALLBACKS).remove(&entry.number);
+        lock(&entry.backlog).insert(entry.number, Progress::Ran);
+        self.setters.run(move || {
+            drop((trigger, work));
+            done.set(status);
+            drop(entry);
+        });
     }
 }

@@ -2,17 +2,18 @@
 
 use std::fmt;
 
-use clgl_core::format::{Format, name, volume};
+use clgl_core::format::{CL_DEPTH_STENCIL, Format, name, volume};
 use clgl_core::sys::gl::Gl;
 use clgl_core::sys::memory::Block;
 use clgl_core::transfer::{self, Object, Storage};
 use opencl_sys::*;
 
-use super::complete;
-use super::depth::{self, CL_DEPTH_STENCIL, depth_carrier};
+use super::depth::{self, depth_carrier};
+use super::{complete, egl_image};
 use crate::alias::Store;
 use crate::device::ImageSupport;
 use crate::memory::Shape;
+use crate::quirks::shows_changes_only_to_copies;
 use crate::report::Result;
 
 /// What the buffer of a multisample image starts with: `clgl_samples_t` of `kernel/multisample.cl`.
@@ -30,6 +31,8 @@ pub struct Source {
     /// Samples per texel; 0 unless it is multisampled.
     pub samples: usize,
     pub store: Store,
+    /// The EGL image whose storage `object` has. Such an object is the layer's own.
+    pub egl_image: Option<usize>,
     storage: Storage,
     format: Format,
 }
@@ -89,16 +92,48 @@ impl Source {
             Shape { format, element: own_element.unwrap_or(element), ..shape }
         };
         let store = complete::store(gl, object, shape)?;
-        let source = Self { object, kind, shape, carrier, samples, store, storage, format };
-        // Until its first copy, NVIDIA's driver hides what other contexts do to a mutable texture
+        let source =
+            Self { object, kind, shape, carrier, samples, store, egl_image: None, storage, format };
+        // Until its first copy, such a driver hides what other contexts do to a mutable texture
         // from a context that has bound it, as ours now has.
-        if is_nvidias(gl) && samples == 0 && matches!(store, Store::Image(Object::Texture { .. })) {
-            source.read_texels(gl, &mut Block::zeroed(shape.bytes())?)?;
+        if shows_changes_only_to_copies(gl)
+            && samples == 0
+            && matches!(store, Store::Image(Object::Texture { .. }))
+        {
+            let corner = Storage { size: [1; 3], ..storage };
+            transfer::read_copy(gl, object, corner, format.layout, &mut [0; 16][..element])?;
         }
         Ok(source)
     }
 
-    fn has_stencil(&self) -> bool {
+    /// Opens an EGL image. The caller has to [`close`](Self::close) the result.
+    pub fn open(gl: Gl, image: usize) -> Result<Self> {
+        let (renderbuffer, format) = egl_image::open(gl, image)?;
+        let storage = transfer::describe(gl, Object::Renderbuffer(renderbuffer.name()))?;
+        let (region, element) = (storage.size, format.layout.image_bytes([1; 3])?);
+        let kind = CL_MEM_OBJECT_IMAGE2D;
+        let shape = Shape { kind, format: format.cl.unwrap_or_default().into(), region, element };
+        Ok(Self {
+            object: Object::Renderbuffer(renderbuffer.release()),
+            kind: CL_GL_OBJECT_RENDERBUFFER,
+            shape,
+            carrier: shape,
+            samples: 0,
+            store: Store::Viewable { sides: [region[0], region[1]], element },
+            egl_image: Some(image),
+            storage,
+            format,
+        })
+    }
+
+    /// Lets go of an EGL image.
+    pub fn close(self, gl: Gl) {
+        if let (Some(_), Object::Renderbuffer(name)) = (self.egl_image, self.object) {
+            egl_image::close(gl, name);
+        }
+    }
+
+    pub fn has_stencil(&self) -> bool {
         self.shape.format[0] == CL_DEPTH_STENCIL
     }
 
@@ -155,7 +190,10 @@ impl Source {
             depth::insert(self.format.layout, texels, self.carrier.element, data);
         }
         let data = texels.as_deref().unwrap_or(data);
-        transfer::write(gl, self.object, self.storage.size, self.format.layout, data)?;
+        match self.egl_image {
+            Some(_) => egl_image::write(gl, self.object, self.storage.size, self.format, data)?,
+            None => transfer::write(gl, self.object, self.storage.size, self.format.layout, data)?,
+        }
         Ok(gl.finish()?)
     }
 
@@ -174,7 +212,7 @@ impl Source {
 
     fn read_texels(&self, gl: Gl, out: &mut [u8]) -> Result {
         let (object, layout) = (self.object, self.format.layout);
-        Ok(match is_nvidias(gl) {
+        Ok(match shows_changes_only_to_copies(gl) {
             true => transfer::read_copy(gl, object, self.storage, layout, out),
             false => transfer::read(gl, object, self.storage.size, layout, out),
         }?)
@@ -207,10 +245,6 @@ impl Source {
     }
 }
 
-fn is_nvidias(gl: Gl) -> bool {
-    gl.driver().version_text.contains("NVIDIA")
-}
-
 /// How a sample is stored: as in GL, where a draw keeps it exactly and a kernel can convert it.
 fn sample_format(format: Format) -> Format {
     match format.cl {
@@ -222,6 +256,9 @@ fn sample_format(format: Format) -> Format {
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(image) = self.egl_image {
+            return write!(f, "EGL image {image:#x} ({})", self.format);
+        }
         write!(f, "GL {}", self.object)?;
         match self.object {
             Object::Texture { target, level, .. } => {

@@ -1,27 +1,27 @@
 //! The thread that owns the private context, and does all of the layer's GL work.
 
-use std::cell::Cell;
+use std::process;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
-use std::{process, ptr};
 
 use clgl_core::sys::gl::Gl;
 use clgl_core::sys::os;
 use opencl_sys::*;
 
-use super::jobs::{self, Backlog, Job, Jobs, Message, Progress, Trigger};
-use super::{Share, bad_share};
-use crate::driver::{ContextReference, PendingEvent, wait_until};
+use super::home::Home;
+use super::jobs::{self, Backlog, Entry, Job, Jobs, Message, Progress, Trigger};
+use super::setters::{self, is_the_layers_thread};
+use super::source::Source;
+use crate::event::{PendingEvent, wait_until};
+use crate::patience;
 use crate::report::{Refusal, Result};
 use crate::table::lock;
-use crate::user_events::{self, UserEvent};
+use crate::user_events::UserEvent;
 
-/// What a main thread has: GL drivers compile shaders on the calling thread.
-const STACK: usize = 8 << 20;
 /// How long the end of a context, of a display or of a thread waits for copies in flight.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -30,8 +30,6 @@ static WORKERS: Mutex<Vec<Arc<Worker>>> = Mutex::new(Vec::new());
 static NEXT_JOB: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    /// On a worker's own thread: the worker and its private context.
-    static PRIVATE: Cell<Option<(*const Worker, Gl)>> = const { Cell::new(None) };
     static THREAD_END: ThreadEnd = ThreadEnd { process: process::id() };
 }
 
@@ -45,7 +43,7 @@ struct ThreadEnd {
 impl Drop for ThreadEnd {
     fn drop(&mut self) {
         // The child of a fork has no workers, and may have a lock that one of them held.
-        if self.process == process::id() && !is_this_thread() {
+        if self.process == process::id() {
             Worker::all().iter().for_each(|worker| worker.wait_for_jobs());
         }
     }
@@ -58,12 +56,8 @@ fn wait_when_this_thread_ends() {
     }
 }
 
-pub fn is_this_thread() -> bool {
-    PRIVATE.get().is_some()
-}
-
 pub struct Worker {
-    pub share: Share,
+    pub home: Home,
     messages: Sender<Message>,
     backlog: Backlog,
     process: u32,
@@ -74,14 +68,13 @@ pub struct Worker {
 
 impl Worker {
     /// The thread runs until [`Worker::finish`] or [`Worker::stop`].
-    pub fn start(share: Share) -> Result<Arc<Self>> {
-        let handles = share.validate()?;
-        let join = handles.prepare_share().map_err(|error| bad_share(error.message()))?;
+    pub fn start(home: Home) -> Result<Arc<Self>> {
+        let make_context = home.prepare()?;
         // Finding the loader keeps it loaded, for the jobs that outlast a `dlclose`.
         os::OPENCL.is_loaded();
         let ((messages, inbox), (started, start)) = (channel(), channel());
         let worker = Arc::new(Self {
-            share,
+            home,
             messages,
             backlog: Backlog::default(),
             process: process::id(),
@@ -91,27 +84,27 @@ impl Worker {
         });
         let own = Arc::clone(&worker);
         let body = move || {
-            match join().and_then(|context| Ok((context, Gl::current()?))) {
+            match make_context().and_then(|context| Ok((context, Gl::current()?))) {
                 Ok((_context, gl)) => {
-                    PRIVATE.set(Some((Arc::as_ptr(&own), gl)));
                     lock(&WORKERS).push(Arc::clone(&own));
                     let _ = started.send(Ok(()));
-                    Jobs::new(gl, &own.backlog).serve(inbox);
+                    Jobs::new(gl).serve(inbox);
                 }
-                Err(error) => drop(started.send(Err(bad_share(error.message())))),
+                Err(error) => drop(started.send(Err(home.refusal(error)))),
             }
-            lock(&own.backlog).clear();
             lock(&WORKERS).retain(|other| !Arc::ptr_eq(other, &own));
             own.has_ended.store(true, SeqCst);
         };
-        let thread =
-            thread::Builder::new().name("clgl-sharing".into()).stack_size(STACK).spawn(body);
+        let thread = setters::spawn("clgl-sharing", body);
         let no_thread = |cause| Refusal::new(CL_OUT_OF_HOST_MEMORY, format!("no thread: {cause}"));
         *lock(&worker.thread) = Some(thread.map_err(no_thread)?);
         start.recv().map_err(|_| gone())?.inspect_err(|_| worker.join())?;
-        // Toolkits close the display at exit, before the application releases its OpenCL context.
-        let weak = Arc::downgrade(&worker);
-        handles.before_close(move || weak.upgrade().iter().for_each(|worker| worker.stop()));
+        if let Home::ShareGroup(share) = home {
+            // Toolkits close the display at exit, before the application releases its OpenCL context.
+            let weak = Arc::downgrade(&worker);
+            let stop = move || weak.upgrade().iter().for_each(|worker| worker.stop());
+            share.validate().inspect_err(|_| worker.stop())?.before_close(stop);
+        }
         wait_when_this_thread_ends();
         Ok(worker)
     }
@@ -121,14 +114,29 @@ impl Worker {
     }
 
     /// Whether this process has the worker's data but not its thread: after a fork, or at its end.
-    pub fn has_lost_its_thread(&self) -> bool {
+    fn has_lost_its_thread(&self) -> bool {
         self.process != process::id() || os::threads_are_gone()
     }
 
-    /// The private context, on this worker's own thread. A driver may run the application's event
-    /// callbacks there, as it is the one that sets our user events.
-    fn own_context(&self) -> Option<Gl> {
-        PRIVATE.get().filter(|&(worker, _)| ptr::eq(worker, self)).map(|(_, gl)| gl)
+    pub fn check_thread(&self) -> Result {
+        if self.has_lost_its_thread() {
+            refuse!(CL_OUT_OF_RESOURCES, "the layer's GL context does not survive a fork");
+        }
+        Ok(())
+    }
+
+    /// Has `work` run on the private context, if that is still there.
+    fn post(&self, work: impl FnOnce(Gl) + Send + 'static) {
+        if !self.has_lost_its_thread() {
+            let _ = self.messages.send(Message::Call(Box::new(work)));
+        }
+    }
+
+    /// Lets go of what the private context holds of `source`.
+    pub fn close(&self, source: Source) {
+        if source.egl_image.is_some() {
+            self.post(move |gl| source.close(gl));
+        }
     }
 
     /// Runs `work` on the private context, and waits for it.
@@ -136,11 +144,8 @@ impl Worker {
         &self,
         work: impl FnOnce(Gl) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        if let Some(gl) = self.own_context() {
-            return work(gl);
-        }
         let (answer, answered) = channel();
-        let _ = self.messages.send(Message::Call(Box::new(move |gl| drop(answer.send(work(gl))))));
+        self.post(move |gl| drop(answer.send(work(gl))));
         answered.recv().map_err(|_| gone())?
     }
 
@@ -151,47 +156,43 @@ impl Worker {
         trigger: Trigger,
         held_by: Vec<Arc<UserEvent>>,
         done: PendingEvent,
-        work: impl FnOnce(Gl) -> Result + Send + 'static,
+        work: impl FnMut(Gl) -> Result + Send + 'static,
     ) {
         wait_when_this_thread_ends();
         let number = NEXT_JOB.fetch_add(1, SeqCst);
-        let progress = match &trigger {
-            Trigger::Fence(_) => Progress::WaitsForFence,
-            Trigger::PolledEvent(_) => Progress::WaitsForCommand(held_by),
-            Trigger::Event(event) => {
-                jobs::check_when_ended(event, number, self.messages.clone());
-                Progress::WaitsForCommand(held_by)
-            }
-        };
-        lock(&self.backlog).insert(number, progress);
-        let job = Job { trigger, work: Box::new(work), done };
-        if self.messages.send(Message::Schedule(number, job)).is_err() {
-            lock(&self.backlog).remove(&number);
+        if let Trigger::Event(event, quirks) = &trigger
+            && !quirks.deadlocks_on_callbacks
+        {
+            jobs::check_when_ended(event, number, self.messages.clone());
+        }
+        lock(&self.backlog).insert(number, Progress::Waits(held_by));
+        let entry = Entry { number, backlog: Arc::clone(&self.backlog) };
+        let job = Job { trigger, work: Box::new(work), done, entry };
+        if self.messages.send(Message::Schedule(job)).is_err() {
             gone().logged("a queued copy failed");
         }
     }
 
-    pub fn has_copies_waiting(&self) -> bool {
-        lock(&self.backlog).values().any(|job| matches!(job, Progress::WaitsForCommand(_)))
-    }
-
-    pub fn has_fences_waiting(&self) -> bool {
-        lock(&self.backlog).values().any(|job| matches!(job, Progress::WaitsForFence))
+    pub fn has_jobs_waiting(&self) -> bool {
+        lock(&self.backlog).values().any(|job| matches!(job, Progress::Waits(_)))
     }
 
     /// Waits for the jobs so far, but for those that an unset user event holds back; and for the
     /// thread to end, if that is all that it has left to do.
     fn wait_for_jobs(&self) {
-        if self.has_lost_its_thread() || self.own_context().is_some() || user_events::is_setting() {
+        if self.has_lost_its_thread() || is_the_layers_thread() || patience::is_setting() {
             return;
         }
         let later = NEXT_JOB.load(SeqCst);
-        let is_held = |job: &Progress| matches!(job, Progress::WaitsForCommand(events) if events.iter().any(|it| it.holds_commands()));
+        let is_held = |job: &Progress| match job {
+            Progress::Waits(events) => events.iter().any(|it| !it.is_set()),
+            Progress::Ran => false,
+        };
         let is_idle = || {
             let backlog = lock(&self.backlog);
             let is_ending = backlog.is_empty() && self.is_finishing.load(SeqCst);
-            self.has_ended.load(SeqCst)
-                || !is_ending && backlog.range(..later).all(|(_, job)| is_held(job))
+            backlog.range(..later).all(|(_, job)| is_held(job))
+                && (!is_ending || self.has_ended.load(SeqCst))
         };
         if !wait_until(LONGEST_WAIT, is_idle) {
             say!("gave up waiting for an acquire or release in flight after {LONGEST_WAIT:?}");
@@ -199,13 +200,12 @@ impl Worker {
     }
 
     /// Destroys the private context once the jobs are done, which as a rule is before this returns.
-    /// `context` is kept until the worker has let go of its last event.
-    pub fn finish(&self, context: Option<ContextReference>) {
+    pub fn finish(&self) {
         if self.has_lost_its_thread() {
             return;
         }
         self.is_finishing.store(true, SeqCst);
-        let _ = self.messages.send(Message::Finish(context));
+        let _ = self.messages.send(Message::Finish);
         self.wait_for_jobs();
         if self.has_ended.load(SeqCst) {
             self.join();
@@ -218,11 +218,12 @@ impl Worker {
             self.wait_for_jobs();
             let _ = self.messages.send(Message::Stop);
             self.join();
+            self.wait_for_jobs();
         }
     }
 
     fn join(&self) {
-        let thread = lock(&self.thread).take_if(|_| self.own_context().is_none());
+        let thread = lock(&self.thread).take();
         let _ = thread.map(JoinHandle::join);
     }
 }
