@@ -1,15 +1,11 @@
 #pragma once
 
-#include <CL/cl.h>
-#include <clgl/random.h>
+#include <harness/errorHelpers.h>
+#include <harness/testHarness.h>
+#include <harness/typeWrappers.h>
 
-// The suite's OpenCL objects, which share with its GL context.
-extern cl_context context;
-extern cl_command_queue queue;
+int test_read_texture(cl_device_id, cl_context, cl_command_queue, int);
 
-// A test runs with the GL context current, and returns 0 if it passes.
-int read_texture(MTdata random);
-
-// These are in rust/src/lib.rs.
-extern "C" int rust_read_texture(MTdata random);
-extern "C" int rust_read_cube_face(MTdata random);
+// In rust/src/lib.rs.
+extern "C" int test_rust_read_texture(cl_device_id, cl_context, cl_command_queue, int);
+extern "C" int test_rust_write_cube_face(cl_device_id, cl_context, cl_command_queue, int);

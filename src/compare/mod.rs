@@ -15,6 +15,7 @@
 
 mod cause;
 mod image;
+mod kernel;
 mod mismatch;
 mod picture;
 mod sheet;
@@ -32,6 +33,7 @@ use crate::{Error, ErrorKind, Result};
 pub use cause::Cause;
 pub use clgl_core::format::Tolerance;
 pub use image::Image;
+pub use kernel::{check_read, check_written, kernel_values};
 pub use mismatch::{Mismatch, Texel};
 
 /// Two images of one shape, and the rule for their texels.
@@ -87,6 +89,7 @@ pub struct Comparison<'a> {
     expected: Image<'a>,
     actual: Image<'a>,
     tolerance: Tolerance,
+    has_cts_allowance: bool,
     others: Vec<(Cause, Image<'a>)>,
     label: Option<String>,
     folder: Option<PathBuf>,
@@ -96,7 +99,8 @@ impl<'a> Comparison<'a> {
     /// An exact comparison that writes no pictures.
     pub fn new(expected: impl Into<Image<'a>>, actual: impl Into<Image<'a>>) -> Self {
         let (expected, actual, tolerance) = (expected.into(), actual.into(), Tolerance::EXACT);
-        Self { expected, actual, tolerance, others: Vec::new(), label: None, folder: None }
+        let (has_cts_allowance, others) = (false, Vec::new());
+        Self { expected, actual, tolerance, has_cts_allowance, others, label: None, folder: None }
     }
 
     /// Allows that much difference.
@@ -134,13 +138,26 @@ impl<'a> Comparison<'a> {
     /// differ in size or layout are an error.
     #[track_caller]
     pub fn run(&self) -> Result<Option<Mismatch>> {
-        let pair = Pair::new(self.expected, self.actual, self.tolerance)?;
+        let mut pair = Pair::new(self.expected, self.actual, self.tolerance)?;
+        if self.has_cts_allowance {
+            pair.fields.iter_mut().for_each(|field| *field = field.with_cts_allowance());
+        }
         let Some(mut mismatch) = Mismatch::find(&pair) else { return Ok(None) };
         mismatch.cause = Cause::find(&pair, &mismatch, &self.others);
         if let (Some(label), Some(folder)) = (&self.label, &self.folder) {
             mismatch.pictures = picture::of_mismatch(folder, label, &pair, &mismatch);
         }
         Ok(Some(mismatch))
+    }
+
+    #[track_caller]
+    fn check(self) -> Result<()> {
+        let caller = Location::caller();
+        let file = Path::new(caller.file()).file_stem().unwrap_or_default();
+        match self.pictures(&format!("{}-{}", file.display(), caller.line()), None).run()? {
+            None => Ok(()),
+            Some(mismatch) => Err(Error::new(ErrorKind::Mismatch, mismatch.to_string())),
+        }
     }
 
     /// The sheet for a `mismatch` that [`run`](Self::run) gave, as the bytes of a PNG file.
@@ -168,11 +185,5 @@ pub fn check<'a>(
     actual: impl Into<Image<'a>>,
     tolerance: Tolerance,
 ) -> Result<()> {
-    let caller = Location::caller();
-    let file = Path::new(caller.file()).file_stem().unwrap_or_default();
-    let label = format!("{}-{}", file.display(), caller.line());
-    match Comparison::new(expected, actual).tolerance(tolerance).pictures(&label, None).run()? {
-        None => Ok(()),
-        Some(mismatch) => Err(Error::new(ErrorKind::Mismatch, mismatch.to_string())),
-    }
+    Comparison::new(expected, actual).tolerance(tolerance).check()
 }

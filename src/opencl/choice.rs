@@ -48,15 +48,21 @@ impl Choice {
     /// [`Unavailable`](crate::ErrorKind::Unavailable) and names the devices tried.
     #[track_caller]
     pub fn sharing_device(self) -> Result<Device> {
+        self.device_with("cl_khr_gl_sharing")
+    }
+
+    /// The first device that fits and lists `extension`, with the error of [`sharing_device`](Self::sharing_device).
+    #[track_caller]
+    pub fn device_with(self, extension: &str) -> Result<Device> {
         let mut tried = Vec::new();
         for device in self.devices()? {
-            if device.has_extension("cl_khr_gl_sharing")? {
+            if device.has_extension(extension)? {
                 return Ok(device);
             }
             tried.push(device.name()?);
         }
         Err(Error::unavailable(format!(
-            "no OpenCL device has cl_khr_gl_sharing (tried {}); `clgl run` can emulate it",
+            "no OpenCL device has {extension} (tried {}); `clgl run` can emulate it",
             tried.join(", ")
         )))
     }

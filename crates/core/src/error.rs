@@ -48,6 +48,19 @@ pub enum ErrorKind {
     Shader,
     /// Data is not what it should be.
     Mismatch,
+    /// A test chose not to run.
+    Skipped,
+}
+
+impl ErrorKind {
+    /// Whether GL refused the size or the format of a new texture with that many sides. The CTS's
+    /// GLES helpers take that for a skip.
+    pub fn refuses_texture(self, dimensions: usize) -> bool {
+        match self {
+            Self::Gl { call, .. } => call.starts_with("glTexImage") || dimensions == 3,
+            other => other == Self::OverLimit,
+        }
+    }
 }
 
 /// A failure, with its cause and the source line that made the failing call.

@@ -39,14 +39,14 @@ pub struct Outputs<const N: usize> {
 }
 
 /// The new objects' names and their data; or the error code, 0 for a skip.
-pub type Outcome = Result<([GLuint; 2], Option<Block>), c_int>;
+type Created = Result<([GLuint; 2], Option<Block>), c_int>;
 
 impl<const N: usize> Outputs<N> {
     /// Runs a creator, and stores what it gives. Until it succeeds, the names are 0.
     ///
     /// # Safety
     /// Each pointer is null or writable.
-    pub unsafe fn fill(self, function: &str, create: impl FnOnce() -> Outcome) -> *mut c_void {
+    pub unsafe fn fill(self, function: &str, create: impl FnOnce() -> Created) -> *mut c_void {
         let outcome = guard(function, Err(-1), || {
             if self.error.is_null() || self.names.contains(&null_mut()) {
                 log!("ERROR: {function}: a pointer for a result is NULL");

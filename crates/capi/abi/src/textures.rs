@@ -145,10 +145,7 @@ impl Create<'_> {
     /// Logs a failure, and gives its code.
     fn verdict(&self, flavour: Flavour, error: &Error) -> c_int {
         let (kind, arguments) = (error.kind(), self.describe(flavour, self.sides));
-        let is_refusal = match kind {
-            ErrorKind::Gl { call, .. } => call.starts_with("glTexImage") || self.sides.len() == 3,
-            other => other == ErrorKind::OverLimit,
-        };
+        let is_refusal = kind.refuses_texture(self.sides.len());
         let code = match (self.filling, kind) {
             _ if flavour != Flavour::Desktop && is_refusal => {
                 log!(

@@ -8,10 +8,12 @@ use clgl_abi::extension::{cl_context, cl_mem, cl_platform_id};
 use clgl_abi::report;
 use clgl_core::guard;
 use clgl_core::sys::gl::Gl;
+use clgl_helpers::cl::CL_MEM_READ_WRITE;
 use clgl_helpers::opencl::{Context, Kernel, Memory, Queue, Value};
 use clgl_helpers::{Error, Result};
 
-const CL_MEM_READ_WRITE: u64 = 1;
+use crate::egl_image;
+use crate::handles::borrow;
 
 /// A built kernel, with a queue of its own.
 pub struct clgl_kernel {
@@ -24,7 +26,7 @@ pub struct clgl_kernel {
 /// One argument of a kernel. Exactly one of its pointers is set: `{.shared = image}`.
 #[repr(C)]
 pub struct clgl_argument {
-    /// An object from GL. It is acquired for the run.
+    /// An object from GL, or from `clgl_egl_image_memory`. It is acquired for the run.
     pub shared: cl_mem,
     /// Any other buffer or image.
     pub memory: cl_mem,
@@ -34,15 +36,6 @@ pub struct clgl_argument {
     pub number: *const c_void,
     /// For `array` and `number`.
     pub size: usize,
-}
-
-/// # Safety
-/// `context` is null, or valid while the result is used.
-unsafe fn borrow(context: cl_context) -> Result<ManuallyDrop<Context>> {
-    // SAFETY: the caller's promise.
-    (!context.is_null())
-        .then(|| unsafe { Context::borrow_raw(context) })
-        .ok_or_else(|| Error::invalid("the context is NULL"))
 }
 
 /// The platform of an OpenCL context, as the GLES `init_clgl_ext` takes it. A failure returns NULL.
@@ -141,6 +134,10 @@ impl clgl_kernel {
         let borrowed = |raw| ManuallyDrop::new(unsafe { Memory::from_raw(raw) });
         let has_size = (1..=isize::MAX as usize).contains(&size);
         Ok(match [shared, memory, array, number.cast_mut()].map(|pointer| !pointer.is_null()) {
+            [true, false, false, false] if egl_image::is_one(shared) => {
+                let memory = ManuallyDrop::into_inner(borrowed(shared));
+                Argument::Shared(ManuallyDrop::new(memory.as_egl_image()))
+            }
             [true, false, false, false] => Argument::Shared(borrowed(shared)),
             [false, true, false, false] => Argument::Memory(borrowed(memory)),
             [false, false, true, false] if has_size => {
@@ -177,12 +174,14 @@ impl clgl_kernel {
         }
         if !shared.is_empty() {
             Gl::enter("clgl_kernel_run")?.finish()?;
-            self.queue.acquire(&shared)?;
         }
+        // EGL images have commands of their own.
+        let (of_egl, of_gl): (Vec<_>, _) =
+            shared.iter().partition(|it| egl_image::is_one(it.raw()));
+        let commands = || [&of_gl, &of_egl].into_iter().filter(|objects| !objects.is_empty());
+        commands().try_for_each(|objects| self.queue.acquire(objects))?;
         let ran = self.queue.run(&self.kernel, &size, &values, &[]);
-        if !shared.is_empty() {
-            self.queue.release(&shared)?;
-        }
+        commands().try_for_each(|objects| self.queue.release(objects))?;
         self.queue.finish()?;
         ran?.wait()?;
         for argument in &arguments {

@@ -2,6 +2,8 @@
 
 #![allow(non_camel_case_types)]
 
+mod egl_image;
+mod handles;
 mod kernel;
 
 use std::ffi::c_int;
@@ -10,8 +12,10 @@ use std::ptr::null_mut;
 use clgl_abi::extension::{cl_context, cl_device_type};
 use clgl_abi::report;
 use clgl_core::{guard, log};
-use clgl_helpers::opencl::{Choice, DeviceType};
+use clgl_helpers::opencl::DeviceType;
 use clgl_helpers::{Context, Error, Profile, Result};
+
+use crate::handles::choice;
 
 /// OpenGL ES 2.0, or a later version.
 pub const CLGL_PROFILE_GLES2: c_int = 0;
@@ -87,15 +91,6 @@ pub unsafe extern "C" fn clgl_headless_destroy(gl: *mut clgl_headless) {
         // SAFETY: the caller's promise.
         guard("clgl_headless_destroy", (), || drop(unsafe { Box::from_raw(gl) }));
     }
-}
-
-/// A type that the caller names outranks `CL_DEVICE_TYPE`, as on the CTS's command line.
-fn choice(device_type: cl_device_type) -> Result<Choice> {
-    let mut choice = Choice::from_env()?;
-    if DeviceType(device_type) != DeviceType::DEFAULT {
-        choice.device_type = Some(DeviceType(device_type));
-    }
-    Ok(choice)
 }
 
 /// Whether a device of `device_type` has `cl_khr_gl_sharing`, among those that `CL_PLATFORM_INDEX`,

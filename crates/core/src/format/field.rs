@@ -57,6 +57,8 @@ pub struct Field {
     bits: u32,
     kind: Kind,
     normalised: bool,
+    /// Whether numbers that are a step of a signed byte apart match.
+    roughly: bool,
 }
 
 /// Each packed colour type's widths in channel order, and whether the first channel is lowest.
@@ -90,7 +92,7 @@ impl Field {
     fn of(layout: Layout) -> Option<Vec<Self>> {
         let field = |name, offset, word, shift, bits, kind| {
             let normalised = !layout.is_integer() && matches!(kind, Kind::Unsigned | Kind::Signed);
-            Self { name, offset, word, shift, bits, kind, normalised }
+            Self { name, offset, word, shift, bits, kind, normalised, roughly: false }
         };
         if layout.format == gl::DEPTH_STENCIL {
             let (depth, stencil_offset) = match layout.ty {
@@ -186,7 +188,21 @@ impl Field {
             _ if self.is_float() => tolerance.ulps,
             _ => tolerance.steps,
         };
-        self.distance(a, other, b).is_some_and(|distance| distance <= allowed.into())
+        self.roughly && ((self.value(a) - other.value(b)).abs() as f32) <= 1.0 / 127.0
+            || self.distance(a, other, b).is_some_and(|distance| distance <= allowed.into())
+    }
+
+    /// The same channel with the CTS's allowance for 32-bit floats, which is 1/127.
+    pub fn with_cts_allowance(self) -> Self {
+        Self { roughly: (self.kind, self.bits) == (Kind::Float, 32), ..self }
+    }
+
+    /// What the CTS divides this channel by to get a kernel's float.
+    pub fn cts_divisor(&self) -> f64 {
+        match (self.kind, self.bits) {
+            (Kind::Unsigned, 8) | (Kind::Signed, 16) => self.one() + 1.0,
+            _ => self.one(),
+        }
     }
 
     /// Whether it holds a floating-point number.

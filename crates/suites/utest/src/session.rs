@@ -12,7 +12,7 @@ use clgl_core::sys::{os, window};
 use clgl_core::{layer_file, log, settings};
 use clgl_helpers::headless::{self, Profile};
 use clgl_helpers::opencl::{Choice, Context, Device};
-use clgl_helpers::sharing::Provider;
+use clgl_helpers::sharing::{Mode, Provider};
 use clgl_helpers::{Error, ErrorKind, Result};
 use clgl_runner::process::{own_file, with_variable};
 use clgl_runner::{Setup, Sharing};
@@ -81,19 +81,22 @@ fn device_with_layer() -> Result<Device> {
     let is_listed =
         settings::text(layer_file::VARIABLE).is_some_and(|list| list.contains("clgl_sharing"));
     let found = layer_file::find(None, &own_file().unwrap_or_default()).ok().filter(|_| !is_listed);
-    match found {
-        Some(file) => {
-            with_variable(layer_file::VARIABLE, &layer_file::with_users_layers(&file)?, choose)
-        }
-        None => choose(),
-    }
+    let Some(file) = found else { return choose() };
+    let layers = layer_file::with_users_layers(&file)?;
+    // A layer without this variable would emulate on any device.
+    let mode = Mode::from_env()?.to_string();
+    with_variable("CLGL_SHARING", mode.as_ref(), || {
+        with_variable(layer_file::VARIABLE, &layers, choose)
+    })
 }
 
 fn sharing_context(device: Device) -> Result<Context> {
     if Provider::of(device)? == Provider::Nobody {
-        return Err(Error::unavailable(
-            "the device has no cl_khr_gl_sharing, and no layer gave it",
-        ));
+        let is_unasked = Mode::from_env()? == Mode::Cpu && !device.is_cpu()?;
+        return Err(Error::unavailable(match is_unasked {
+            true => "the device has no cl_khr_gl_sharing; CLGL_SHARING=auto would emulate it",
+            false => "the device has no cl_khr_gl_sharing, and no layer gave it",
+        }));
     }
     let gl = headless::Context::new(Profile::Compatibility)?;
     let (display, handle) = gl.egl_handles().unwrap_or_default();
@@ -156,7 +159,8 @@ pub fn open() -> Result<Setup> {
     let as_gpu = sharing == Some(Sharing::Emulated) && settings::flag("CLGL_SHARING_AS_GPU");
     let (version, extensions) =
         (device.text(CL_DRIVER_VERSION)?, device.text(CL_DEVICE_EXTENSIONS)?);
-    let driver = clgl_runner::Driver::new(device.platform()?.name()?, version, &extensions);
+    let mut driver = clgl_runner::Driver::new(device.platform()?.name()?, version, &extensions);
+    driver.gl_renderer = GL.with_borrow(|gl| gl.as_ref().map(|gl| gl.renderer().to_owned()));
     Ok(Setup { device: device.name()?, sharing, as_gpu, driver })
 }
 

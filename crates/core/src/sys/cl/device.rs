@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::ptr::{NonNull, null_mut};
 use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 use opencl_sys::*;
@@ -133,6 +134,9 @@ impl Platform {
     /// The devices of one type, in the order that `CL_DEVICE_INDEX` counts them.
     #[track_caller]
     pub fn devices(self, kind: DeviceType) -> Result<Vec<Device>> {
+        // While PoCL 3.1 starts its devices for one thread, it tells any other that it has none.
+        static LISTING: Mutex<()> = Mutex::new(());
+        let _alone = LISTING.lock().unwrap_or_else(PoisonError::into_inner);
         let get = api::clGetDeviceIDs()?;
         // SAFETY: the platform is valid, and `list` passes room for `n` handles.
         let get = |n, handles, count| unsafe { get(self.0, kind.0, n, handles, count) };

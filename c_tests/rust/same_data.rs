@@ -1,6 +1,4 @@
-//! The Rust half of `twin.c`.
-
-#![forbid(unsafe_code)]
+//! The Rust half of `same_data.c`.
 
 use clgl_helpers::{
     Context, Face, Format, Generator, HostGenerator, Profile, Random, Renderbuffer,

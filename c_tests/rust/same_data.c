@@ -1,4 +1,4 @@
-/* Makes the same objects in C and in Rust (twin.rs), and compares their bytes and later numbers. */
+/* Makes the same objects in C and in Rust (same_data.rs), and compares their bytes and later numbers. */
 #include <GL/glcorearb.h>
 #include <clgl/gl.h>
 #include <clgl/headless.h>
