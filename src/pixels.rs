@@ -95,7 +95,7 @@ impl Pixels {
         check_channel::<T>(self.layout).map(|()| bytemuck::cast_slice(self.bytes()))
     }
 
-    /// The same, to change.
+    /// Every channel of every texel, to change. `T` is as for [`values`](Self::values).
     #[track_caller]
     pub fn values_mut<T: Channel>(&mut self) -> Result<&mut [T]> {
         check_channel::<T>(self.layout).map(|()| bytemuck::cast_slice_mut(self.bytes_mut()))

@@ -1,4 +1,4 @@
-/* The functions for kernels and mip levels: what they give, and how they refuse. */
+/* The functions for kernels, mip levels and EGL images: what they give, and how they refuse. */
 #include <GLES3/gl3.h>
 #include <clgl/gles.h>
 #include <clgl/headless.h>
@@ -52,6 +52,45 @@ static void kernels(cl_context context) {
     clgl_kernel_destroy(add);
 }
 
+#ifndef _WIN32
+static void egl_images(void) {
+    MTdata generator = init_genrand(1);
+    GLuint names[2];
+    unsigned char *data[2];
+    clgl_egl_image *images[2];
+    cl_context context = clgl_egl_context(CL_DEVICE_TYPE_DEFAULT);
+    for (int i = 0; i < 2; i++) {
+        data[i] = clgl_create_texture_level(8, 8, 1, 1, GL_TEXTURE_2D, GL_RGBA, GL_RGBA8, GL_UNSIGNED_BYTE,
+                                            &names[i], generator);
+        images[i] = clgl_egl_image_create(context, CL_MEM_READ_WRITE, GL_TEXTURE_2D, names[i], 1, 0);
+    }
+    clgl_kernel *copy = clgl_kernel_build(context,
+        "kernel void copy(read_only image2d_t from, write_only image2d_t to) {"
+        "    int2 at = (int2)(get_global_id(0), get_global_id(1));"
+        "    write_imagef(to, at, read_imagef(from, at));"
+        "}", "copy");
+    const clgl_argument both[] = {{.shared = clgl_egl_image_memory(images[0])},
+                                  {.shared = clgl_egl_image_memory(images[1])}};
+    CHECK(clgl_kernel_run(copy, 4, 4, 1, 2, both) == 0);
+    void *copied = clgl_read_texture_level(GL_TEXTURE_2D, names[1], 1, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    CHECK(copied && !memcmp(copied, data[0], 64) && memcmp(copied, data[1], 64));
+
+    CHECK(!clgl_egl_image_create(context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 999, 0, 0));
+    CHECK(!clgl_egl_image_create(context, CL_MEM_READ_ONLY, GL_RENDERBUFFER, 1, 1, 0));
+    CHECK(!clgl_egl_image_create(NULL, CL_MEM_READ_ONLY, GL_TEXTURE_2D, names[0], 0, 0));
+    CHECK(!clgl_egl_image_memory(NULL));
+    for (int i = 0; i < 2; i++) {
+        clgl_egl_image_destroy(images[i]);
+        free(data[i]);
+    }
+    free(copied);
+    glDeleteTextures(2, names);
+    clgl_kernel_destroy(copy);
+    clReleaseContext(context);
+    free_mtdata(generator);
+}
+#endif
+
 int main(void) {
     clgl_headless *gl = clgl_headless_create(CLGL_PROFILE_GLES3, 1, 1);
     levels(GL_TEXTURE_2D, 1, 1);
@@ -61,5 +100,8 @@ int main(void) {
     cl_context context = clgl_headless_share(gl, CL_DEVICE_TYPE_DEFAULT);
     kernels(context);
     clReleaseContext(context);
+#ifndef _WIN32
+    egl_images();
+#endif
     clgl_headless_destroy(gl);
 }

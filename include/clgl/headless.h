@@ -24,6 +24,9 @@
 // Desktop OpenGL 3.2 or later, core profile.
 #define CLGL_PROFILE_CORE 3
 
+// An EGL image of a GL object, with OpenCL's view of it.
+typedef struct clgl_egl_image clgl_egl_image;
+
 // A GL context that needs no display.
 typedef struct clgl_headless clgl_headless;
 
@@ -32,7 +35,7 @@ typedef struct clgl_kernel clgl_kernel;
 
 // One argument of a kernel. Exactly one of its pointers is set: `{.shared = image}`.
 typedef struct clgl_argument {
-  // An object from GL. It is acquired for the run.
+  // An object from GL, or from `clgl_egl_image_memory`. It is acquired for the run.
   cl_mem shared;
   // Any other buffer or image.
   cl_mem memory;
@@ -78,6 +81,37 @@ int clgl_headless_can_share(cl_device_type device_type);
 CLGL_HEADLESS_API
 cl_context clgl_headless_share(const struct clgl_headless *gl,
                                cl_device_type device_type);
+
+// Makes an OpenCL context on the first device of `device_type` that has `cl_khr_egl_image`. The
+// caller releases it. A failure returns NULL.
+CLGL_HEADLESS_API cl_context clgl_egl_context(cl_device_type device_type);
+
+// Makes an EGL image of an object in the current GL context, and shares it with `context`.
+// `target` is `GL_TEXTURE_2D`, a cube face, `GL_TEXTURE_3D` with its `slice`, or `GL_RENDERBUFFER`.
+// A failure returns NULL.
+//
+// # Safety
+// `context` is valid, or NULL. The GL context outlasts the result.
+CLGL_HEADLESS_API
+struct clgl_egl_image *clgl_egl_image_create(cl_context context,
+                                             cl_mem_flags flags,
+                                             unsigned int target,
+                                             unsigned int name,
+                                             int level,
+                                             size_t slice);
+
+// The OpenCL image, which stays `image`'s. `clgl_kernel_run` takes it as `shared`; other commands
+// need `clEnqueueAcquireEGLObjectsKHR`. Of NULL, it is NULL.
+//
+// # Safety
+// `image` is from `clgl_egl_image_create`, or NULL.
+CLGL_HEADLESS_API cl_mem clgl_egl_image_memory(const struct clgl_egl_image *image);
+
+// Releases the OpenCL image and destroys the EGL image. The GL object stays.
+//
+// # Safety
+// `image` is from `clgl_egl_image_create` on this thread and is not used again, or is NULL.
+CLGL_HEADLESS_API void clgl_egl_image_destroy(struct clgl_egl_image *image);
 
 // The platform of an OpenCL context, as the GLES `init_clgl_ext` takes it. A failure returns NULL.
 //

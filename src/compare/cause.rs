@@ -6,7 +6,8 @@ use clgl_core::format::{CUBE_FACES, Field};
 use clgl_core::random::{Order, Recipe};
 use clgl_core::sys::memory::PATTERN;
 
-use super::{Image, Mismatch, Pair};
+use super::image::Image;
+use super::pair::Pair;
 use crate::format::name;
 use crate::random::Generator;
 
@@ -73,13 +74,14 @@ impl fmt::Display for Cause {
 }
 
 impl Cause {
-    /// The cause of a mismatch. `others` are the images that each of their causes would give.
+    /// Why `count` texels from the corner `min` on differ. `others` are the images that each of their causes would give.
     pub(super) fn find(
         pair: &Pair<'_>,
-        mismatch: &Mismatch,
+        count: usize,
+        min: [usize; 3],
         others: &[(Self, Image<'_>)],
     ) -> Option<Self> {
-        let (Pair { expected, actual, .. }, count) = (pair, mismatch.count);
+        let Pair { expected, actual, .. } = pair;
         let (expected, actual) = (*expected, *actual);
         for (cause, filling) in [(Self::AllZeros, 0), (Self::Unwritten, PATTERN)] {
             if actual.rows().flatten().all(|&byte| byte == filling) {
@@ -97,7 +99,7 @@ impl Cause {
             .or_else(|| is_flipped(pair).then_some(Self::FlippedRows))
             .or_else(|| cube_face(pair).map(Self::WrongCubeFace))
             .or_else(|| slice_order(pair).map(Self::SliceOrder))
-            .or_else(|| shift(pair, mismatch).map(Self::Shifted))
+            .or_else(|| shift(pair, count, min).map(Self::Shifted))
             .or_else(|| widespread.then(wrong_pitch)?.map(Self::RowPitch))
     }
 }
@@ -140,7 +142,7 @@ fn permutation(count: usize, holds: impl Fn(usize, usize) -> bool) -> Option<Vec
 }
 
 /// The shortest move that gives the actual image, but for the edges that it uncovers.
-fn shift(pair: &Pair<'_>, mismatch: &Mismatch) -> Option<[isize; 3]> {
+fn shift(pair: &Pair<'_>, count: usize, min: [usize; 3]) -> Option<[isize; 3]> {
     let Image { size, texel_bytes, .. } = pair.expected;
     let [xs, ys, zs] = size.map(|side| (side / 2).min(FARTHEST) as isize).map(|far| -far..=far);
     let fits = |&[dx, dy, dz]: &[isize; 3]| {
@@ -156,8 +158,8 @@ fn shift(pair: &Pair<'_>, mismatch: &Mismatch) -> Option<[isize; 3]> {
         };
         // Most of what differs must be explained, and not merely lie on those edges.
         let (kept, rows) = (width * height * depth, height * depth);
-        let first = mismatch.min[2] * height + mismatch.min[1];
-        mismatch.count >= 2 * (size.iter().product::<usize>() - kept)
+        let first = min[2] * height + min[1];
+        count >= 2 * (size.iter().product::<usize>() - kept)
             && kept * texel_bytes >= 2 * EVIDENCE
             && (first..first + rows).all(|index| same_row(index % rows))
     };

@@ -8,6 +8,16 @@ use crate::format::Layout;
 use crate::{Error, Pixels, Result};
 
 /// Borrowed texels, with their size and layout.
+///
+/// ```
+/// use clgl_helpers::Format;
+/// use clgl_helpers::compare::{Image, Tolerance, check};
+///
+/// let (layout, size) = (Format::R8.layout, [1, 2, 1]);
+/// let padded = Image::with_pitches(layout, size, [4, 0], &[1_u8, 0, 0, 0, 2])?;
+/// check(Image::new(layout, size, &[1_u8, 2])?, padded, Tolerance::EXACT)?;
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Image<'a> {
     pub(super) layout: Layout,

@@ -17,6 +17,7 @@ mod cause;
 mod image;
 mod kernel;
 mod mismatch;
+mod pair;
 mod picture;
 mod sheet;
 #[cfg(test)]
@@ -25,51 +26,16 @@ mod tests;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 
-use clgl_core::format::Field;
 use clgl_core::settings;
 
 use crate::{Error, ErrorKind, Result};
+use pair::Pair;
 
 pub use cause::Cause;
 pub use clgl_core::format::Tolerance;
 pub use image::Image;
 pub use kernel::{check_read, check_written, kernel_values};
 pub use mismatch::{Mismatch, Texel};
-
-/// Two images of one shape, and the rule for their texels.
-struct Pair<'a> {
-    expected: Image<'a>,
-    actual: Image<'a>,
-    fields: Vec<Field>,
-    tolerance: Tolerance,
-}
-
-impl<'a> Pair<'a> {
-    #[track_caller]
-    fn new(expected: Image<'a>, actual: Image<'a>, tolerance: Tolerance) -> Result<Self> {
-        let fields = Field::all(expected.layout)?;
-        if expected.bytes.is_empty()
-            || expected.size != actual.size
-            || fields != Field::all(actual.layout)?
-        {
-            return Err(Error::invalid(format!("cannot compare {expected} with {actual}")));
-        }
-        Ok(Self { expected, actual, fields, tolerance })
-    }
-
-    fn texels_match(&self, a: &[u8], b: &[u8]) -> bool {
-        a == b || self.fields.iter().all(|field| field.matches(a, field, b, self.tolerance))
-    }
-
-    /// Whether two runs of texels match as far as the shorter goes.
-    fn runs_match(&self, a: &[u8], b: &[u8]) -> bool {
-        let texel = self.expected.texel_bytes;
-        a == b
-            || a.chunks_exact(texel)
-                .zip(b.chunks_exact(texel))
-                .all(|(a, b)| self.texels_match(a, b))
-    }
-}
 
 /// A comparison that can be told of other images which the actual one might be, and where to put pictures.
 ///
@@ -143,7 +109,7 @@ impl<'a> Comparison<'a> {
             pair.fields.iter_mut().for_each(|field| *field = field.with_cts_allowance());
         }
         let Some(mut mismatch) = Mismatch::find(&pair) else { return Ok(None) };
-        mismatch.cause = Cause::find(&pair, &mismatch, &self.others);
+        mismatch.cause = Cause::find(&pair, mismatch.count, mismatch.min, &self.others);
         if let (Some(label), Some(folder)) = (&self.label, &self.folder) {
             mismatch.pictures = picture::of_mismatch(folder, label, &pair, &mismatch);
         }

@@ -103,7 +103,7 @@ impl Context {
     /// Takes a reference of its own to a context from C.
     ///
     /// # Safety
-    /// As for [`from_raw`](Self::from_raw).
+    /// `raw` is a valid context, and a GL context that it shares with outlasts all that is made from it.
     #[track_caller]
     pub unsafe fn retain_raw(raw: cl_context) -> Result<Self> {
         // SAFETY: the caller's promise.

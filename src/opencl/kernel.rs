@@ -29,6 +29,22 @@ pub enum Value<'a> {
 }
 
 /// A built kernel, released on drop.
+///
+/// ```
+/// use clgl_helpers::sharing::{Local, Session};
+/// use clgl_helpers::{Context, Profile};
+///
+/// let source = "kernel void swap(global int *data, local int *pair) {
+///     pair[get_local_id(0)] = data[get_global_id(0)];
+///     barrier(CLK_LOCAL_MEM_FENCE);
+///     data[get_global_id(0)] = pair[1 - get_local_id(0)];
+/// }";
+/// let cl = Session::new(&Context::new(Profile::Gles3)?)?;
+/// let (swap, data) = (cl.kernel(source, "swap")?, cl.buffer(&[1, 2, 3, 4])?);
+/// cl.acquire(&[])?.run_in_groups(&swap, &[4], &[2], &[&data, &Local(8)])?;
+/// assert_eq!(data.read::<i32>()?, [2, 1, 4, 3]);
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Kernel {
     handle: Handle,

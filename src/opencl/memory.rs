@@ -67,6 +67,17 @@ fn describe(kind: cl_mem_object_type, size: [usize; 3], buffer: cl_mem) -> Resul
 }
 
 /// A buffer or an image, released on drop. Of its `flags`, only the three for access count.
+///
+/// ```
+/// use clgl_helpers::cl::*;
+/// use clgl_helpers::opencl::{Choice, Context, ImageShape, Memory};
+///
+/// let context = Context::new(Choice::from_env()?.device()?)?;
+/// let shape = ImageShape { format: (CL_RGBA, CL_UNORM_INT8), size: [2, 3, 1] };
+/// let image = Memory::image(&context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, shape, &[0; 24])?;
+/// assert_eq!(image.shape()?, Some(shape));
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 pub struct Memory {
     pub(super) handle: Handle,
     /// Whether it is acquired and released as an EGL image.
@@ -286,7 +297,7 @@ fn access_only(flags: cl_mem_flags) -> cl_mem_flags {
     flags & (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 }
 
-/// The same object, retained.
+/// A clone is the same OpenCL object, retained.
 impl Clone for Memory {
     fn clone(&self) -> Self {
         // SAFETY: the object is valid, and the new reference is the clone's.

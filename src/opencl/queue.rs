@@ -16,6 +16,22 @@ use crate::{Error, ErrorKind, Result};
 
 /// A command queue, released on drop. A command with an `after` list waits for those events, and
 /// returns its own at once. Reads and writes of host memory have finished when they return.
+///
+/// ```
+/// use clgl_helpers::cl::CL_MEM_READ_WRITE;
+/// use clgl_helpers::opencl::{Choice, Context, Memory, Queue};
+///
+/// let device = Choice::from_env()?.device()?;
+/// let context = Context::new(device)?;
+/// let queue = Queue::new(&context, device)?;
+/// let buffer = || Memory::buffer(&context, CL_MEM_READ_WRITE, &[0; 4]);
+/// let (from, to, mut bytes) = (buffer()?, buffer()?, [0; 4]);
+/// let filled = queue.fill(&from, &[7], &[])?;
+/// queue.copy(&from, &to, &[&filled])?.wait()?;
+/// queue.read(&to, &mut bytes)?;
+/// assert_eq!(bytes, [7; 4]);
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Queue {
     handle: Handle,

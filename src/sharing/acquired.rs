@@ -12,6 +12,21 @@ use crate::opencl::{Kernel, Memory};
 use crate::{Error, Result};
 
 /// Shared objects in OpenCL's hands. Dropping it releases them to GL.
+///
+/// ```
+/// use clgl_helpers::sharing::{Access, Session};
+/// use clgl_helpers::{Buffer, Context, Profile};
+///
+/// let gl = Context::new(Profile::Gles3)?;
+/// let (cl, buffer) = (Session::new(&gl)?, Buffer::new(&gl, &[1, 2])?);
+/// let shared = cl.share(&buffer, Access::ReadWrite)?;
+/// let acquired = cl.acquire(&[&shared])?;
+/// assert_eq!(acquired.read::<i32>(&shared)?, [1, 2]);
+/// acquired.write(&shared, &[3, 4])?;
+/// acquired.release()?;
+/// assert_eq!(buffer.read::<i32>()?, [3, 4]);
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it releases the objects at once"]
 pub struct Acquired<'a> {

@@ -25,6 +25,15 @@ use crate::{Context, Error, Fence, Result};
 ///    CPU device only; any other needs `CLGL_SHARING=auto`.
 ///
 /// `CLGL_SHARING=off` never copies, and `CLGL_SHARING=force` copies although the driver could share.
+///
+/// ```
+/// use clgl_helpers::sharing::Session;
+/// use clgl_helpers::{Context, Profile};
+///
+/// let cl = Session::new(&Context::new(Profile::Gles3)?)?;
+/// println!("testing {}; emulated: {}", cl.device().name()?, cl.is_emulated());
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Session {
     pub(super) queue: Queue,

@@ -111,6 +111,18 @@ fn can_be_egl_image(object: Object) -> bool {
 }
 
 /// A GL object as an OpenCL image or buffer. The GL object stays borrowed, so it cannot go first.
+///
+/// ```
+/// use clgl_helpers::sharing::{Access, Session};
+/// use clgl_helpers::{Context, Format, Profile, Texture, TextureDesc};
+///
+/// let gl = Context::new(Profile::Gles3)?;
+/// let texture = Texture::new(&gl, TextureDesc::new_2d(8, 8, Format::RGBA8).with_levels(2))?;
+/// let (cl, level) = (Session::new(&gl)?, texture.level(1));
+/// let shared = cl.share(&level, Access::Read)?;
+/// assert_eq!(shared.memory().size()?, [4, 4, 1]);
+/// # Ok::<(), clgl_helpers::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Shared<'a> {
     pub(super) session: &'a Session,

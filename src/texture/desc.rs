@@ -33,6 +33,13 @@ impl Face {
 }
 
 /// The kind, size and format of a texture.
+///
+/// ```
+/// use clgl_helpers::{Format, TextureDesc};
+///
+/// let desc = TextureDesc::array_2d(16, 4, 3, Format::RGBA16F).with_levels(3).immutable();
+/// assert_eq!(desc.level_size(2), [4, 1, 3]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextureDesc {
@@ -114,12 +121,12 @@ impl TextureDesc {
         }
     }
 
-    /// The same with `levels` mip levels. In GLES 2 that is 1 or [`most_levels`](Self::most_levels).
+    /// This description with `levels` mip levels. In GLES 2 that is 1 or [`most_levels`](Self::most_levels).
     pub const fn with_levels(self, levels: usize) -> Self {
         Self { levels, ..self }
     }
 
-    /// The same with immutable storage, for which the format must be a sized one.
+    /// This description with immutable storage, for which the format must be a sized one.
     pub const fn immutable(self) -> Self {
         Self { is_immutable: true, ..self }
     }

@@ -23,13 +23,3 @@ pub fn line(text: Arguments<'_>) {
 macro_rules! log {
     ($($format:tt)*) => { $crate::log::line(format_args!($($format)*)) };
 }
-
-/// Logs a line under `CLGL_LOG=debug`.
-#[macro_export]
-macro_rules! debug {
-    ($($format:tt)*) => {
-        if $crate::settings::debug() {
-            $crate::log!($($format)*);
-        }
-    };
-}

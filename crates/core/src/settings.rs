@@ -48,3 +48,13 @@ pub fn dump_dir() -> Option<&'static Path> {
         LazyLock::new(|| text("CLGL_DUMP_DIR").map(PathBuf::from));
     DIR.as_deref()
 }
+
+/// Logs a line under `CLGL_LOG=debug`.
+#[macro_export]
+macro_rules! debug {
+    ($($format:tt)*) => {
+        if $crate::settings::debug() {
+            $crate::log!($($format)*);
+        }
+    };
+}
