@@ -41,6 +41,11 @@ static bool is_all(const unsigned char *bytes, size_t count, int value) {
     return count == 0;
 }
 
+/* Whether it is one value throughout, as the pattern is after a conversion. */
+static bool is_one_value(const unsigned char *bytes, size_t count, size_t value_size) {
+    return !memcmp(bytes, bytes + value_size, count - value_size);
+}
+
 /* Each faulty read comes after a good one, whose memory it may get. */
 static void check_faults(Path path) {
     const size_t size = TEXELS * 4 * GetGLTypeSize(path.as ? path.as : path.format.type);
@@ -57,7 +62,10 @@ static void check_faults(Path path) {
         const size_t written = fault == READS_HALF ? size / 2 : 0;
         ASSERT_TRUE(read);
         EXPECT_NE(bytes_at(read, size), bytes_at(right, size));
-        EXPECT_TRUE(fault == READS_WRONG_ROWS || is_all(read + written, size - written, 0));
+        if (fault != READS_WRONG_ROWS) {
+            EXPECT_TRUE(path.as ? is_one_value(read + written, size - written, GetGLTypeSize(path.as))
+                                : is_all(read + written, size - written, 0xCD));
+        }
         free(read);
     }
     free(right);
@@ -121,23 +129,9 @@ TEST_F(Reads, a_read_that_draws_gives_nothing_of_an_earlier_texture) {
     broken_copies = false;
     /* A GL that can attach the texture draws nothing. */
     ASSERT_TRUE(read);
-    EXPECT_TRUE(
-        (is_all(read, TEXELS * 4, 0) || (!is_modern() && !memcmp(read, made.data, TEXELS))));
+    EXPECT_TRUE(is_one_value(read, TEXELS * 4, 4) ||
+                (!is_modern() && !memcmp(read, made.data, TEXELS)));
     free(read);
     destroy(made);
 }
 #endif
-
-TEST_F(StrictMode, leaves_a_pattern_where_a_read_wrote_nothing) {
-    const Path paths[] = {{GL_TEXTURE_2D, rgba8, 0}, {GL_RENDERBUFFER, rgba8, 0}};
-    for (int i = 0; i < 2; i++) {
-        Made made = make(paths[i]);
-        read_fault = READS_NOTHING;
-        unsigned char *read = read_back(paths[i], made);
-        read_fault = READS_WORK;
-        ASSERT_TRUE(read);
-        EXPECT_TRUE(is_all(read, TEXELS * 4, 0xCD));
-        free(read);
-        destroy(made);
-    }
-}

@@ -15,6 +15,7 @@ endforeach()
 clgl_add_rust_tests(rust_halves "${CMAKE_CURRENT_BINARY_DIR}/crate")
 
 add_executable(same_data same_data.c)
+target_compile_definitions(same_data PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(same_data PRIVATE rust_halves CLGLHelpers::gl CLGLHelpers::headless CLGLHelpers::harness)
 add_executable(cts_shape cts_shape.cpp)
 target_link_libraries(cts_shape PRIVATE CLGLHelpers::harness)

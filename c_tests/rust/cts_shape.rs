@@ -44,7 +44,7 @@ fn test_calls_directly(suite: &Suite) -> Result<()> {
     for (property, expected) in
         [(cl_sys::CL_QUEUE_DEVICE, device), (cl_sys::CL_QUEUE_CONTEXT, context)]
     {
-        let mut handle = null_mut();
+        let mut handle: *mut cl_sys::c_void = null_mut();
         let (size, room) = (size_of_val(&handle), (&raw mut handle).cast());
         // SAFETY: the queue is the suite's, and there is room for a handle.
         let status =

@@ -34,7 +34,7 @@ pub enum Cause {
     RowPitch(usize),
     /// It is the data of this other face: as given, or as `CLGL_STRICT=1` puts it there.
     WrongCubeFace(u32),
-    /// Every byte is the pattern that `CLGL_STRICT=1` puts where a driver is to write.
+    /// Every byte is the pattern `0xCD`, which the helpers put where a driver is to write.
     Unwritten,
     /// Each texel has moved by this much in x, y and z.
     Shifted([isize; 3]),
@@ -58,7 +58,7 @@ impl fmt::Display for Cause {
                 write!(f, "the wrong cube face: this is the data of {}", name(*face))
             }
             Self::RowPitch(bytes) => write!(f, "a wrong row pitch: rows went {bytes} bytes apart"),
-            Self::Unwritten => write!(f, "nothing was written: this is strict mode's pattern"),
+            Self::Unwritten => write!(f, "nothing was written: this is the pattern 0xCD"),
             Self::Shifted([x, y, 0]) => write!(f, "shifted by ({x}, {y}) texels"),
             Self::Shifted([x, y, z]) => write!(f, "shifted by ({x}, {y}, {z}) texels"),
             Self::SliceOrder(order) => {

@@ -145,7 +145,7 @@ fn a_shift_is_measured_whatever_fills_the_edges() {
 }
 
 #[test]
-fn slices_in_another_order_and_strict_modes_pattern_are_named() {
+fn slices_in_another_order_and_the_pattern_are_named() {
     let swapped = |e: &[u8]| [&e[80..], &e[..80]].concat();
     assert_eq!(cause_of(swapped), Some(Cause::SliceOrder(vec![1, 0])));
     assert_eq!(cause_of(|e| [&e[..80], &e[..80]].concat()), None);

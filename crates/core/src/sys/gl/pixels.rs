@@ -117,7 +117,7 @@ fn check_room(
 }
 
 /// Rows of uploaded data start at multiples of `alignment`: 1, 2, 4 or 8. Downloads have no padding,
-/// and a driver may leave `out` as it is: see [`blank`](crate::sys::memory::blank).
+/// and a driver may leave `out` as it is: see [`PATTERN`].
 impl Gl {
     /// `glTexImage*` of the bound texture, on each of `targets`. Without data, the texels are undefined.
     #[track_caller]
