@@ -69,6 +69,15 @@ static double time_bare(cl_mem image, bool back) {
     return now() - start;
 }
 
+/* What the layer adds so that a driver which writes nothing is caught: it fills the target of each read. */
+static double time_fills(bool back) {
+    static unsigned char targets[2][BYTES];
+    void* (*volatile fill)(void*, int, size_t) = memset;
+    const double start = now();
+    for (int read = 0; read <= back; ++read) fill(targets[read], 0xCD, BYTES);
+    return now() - start;
+}
+
 static double time_layer(cl_mem image, bool gl_current) {
     if (!gl_current) eglMakeCurrent(display, NULL, NULL, NULL);
     const double start = now();
@@ -148,15 +157,16 @@ static bool measure(cl_platform_id platform, cl_device_id device) {
         NEED(shared);
         check_copies(shared, back);
         /* In turns, so that the machine's other work hits both alike. */
-        double bare[MOST_ROUNDS], layer[MOST_ROUNDS];
+        double bare[MOST_ROUNDS], layer[MOST_ROUNDS], fills[MOST_ROUNDS];
         for (int round = -WARM_UP; round < rounds; ++round) {
             bare[round < 0 ? 0 : round] = time_bare(plain, back);
             layer[round < 0 ? 0 : round] = time_layer(shared, gl_current);
+            fills[round < 0 ? 0 : round] = time_fills(back);
         }
         const double ratio = median(layer) / median(bare);
-        printf("  %-10s  %-14s  bare %6.2f ms  layer %6.2f ms  ratio %.2f%s\n", back ? "read-write" : "read-only",
-               gl_current ? "GL current" : "GL not current", median(bare), median(layer), ratio,
-               ratio > TARGET ? "  ABOVE THE TARGET" : "");
+        printf("  %-10s  %-14s  bare %6.2f ms  layer %6.2f ms  ratio %.2f, less the fills %.2f%s\n",
+               back ? "read-write" : "read-only", gl_current ? "GL current" : "GL not current", median(bare),
+               median(layer), ratio, ratio - median(fills) / median(bare), ratio > TARGET ? "  ABOVE THE TARGET" : "");
         met &= ratio <= TARGET;
         OK(clReleaseMemObject(shared));
     }

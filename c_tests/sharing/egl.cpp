@@ -152,6 +152,7 @@ TEST(egl, bad_arguments_and_the_hosts_flags_are_refused) {
     EQUAL(clEnqueueReadImage(p.queue, hidden, CL_TRUE, origin, texel, 0, 0, &out, 0, nullptr, nullptr), CL_INVALID_OPERATION);
     for (const cl_mem mem : {hidden, plain}) OK(clReleaseMemObject(mem));
     CHECK(eglDestroyImage(p.display, image));
+    REFUSED(p.open(image), CL_INVALID_EGL_OBJECT_KHR);
 }
 
 TEST(native_egl, the_drivers_own_images_stay_even_under_force) {

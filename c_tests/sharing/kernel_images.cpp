@@ -292,7 +292,8 @@ TEST(kernel_images, programs_can_be_linked_and_come_back_from_their_binary) {
         OK(clCompileProgram(parts[part], 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
     }
     const cl_program linked = MADE(clLinkProgram(s.context, 0, nullptr, "", 2, parts, nullptr, nullptr, &code));
-    const Format& f = FORMATS[13];
+    // A limit of the layer: with the device's own depth images, a linked program sees no stencil.
+    const Format& f = FORMATS[lists(device_extensions(), "cl_khr_depth_images") ? 12 : 13];
     check_samples(s, s.kernel(linked, "read_image2d_depth_t"), drawn(s, f, false, false), f, 1, 1);
 
     const cl_program built = s.build("kernel void k(image2d_msaa_t image, global int* out) { *out = get_image_num_samples(image); }");

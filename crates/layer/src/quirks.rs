@@ -65,3 +65,8 @@ impl Quirks {
 pub fn shows_changes_only_to_copies(gl: Gl) -> bool {
     gl.driver().version_text.contains("NVIDIA")
 }
+
+/// Whether this GL can crash on an EGL image that has been destroyed.
+pub fn trusts_egl_images(gl: Gl) -> bool {
+    gl.driver().version_text.contains("Mesa")
+}

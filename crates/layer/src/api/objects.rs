@@ -173,8 +173,9 @@ pub unsafe extern "system" fn clCreateFromEGLImageKHR(
         if let Some(name) = unsafe { list.as_ref() }.filter(|&&name| name != 0) {
             refuse!(CL_INVALID_VALUE, "the property {name:#x} is not defined for EGL images");
         }
-        let (worker, image) = (ours.egl_worker(display as usize, EGL_IMAGE)?, image as usize);
-        let source = worker.call(move |gl| Source::open(gl, image))?;
+        let (display, image) = (display as usize, image as usize);
+        let worker = ours.egl_worker(display, EGL_IMAGE)?;
+        let source = worker.call(move |gl| Source::open(gl, display, image))?;
         share(ours, &worker, flags, source)
     })
 }

@@ -4,6 +4,7 @@
 use clgl_core::format::{Element, Format, Layout};
 use clgl_core::sys::gl::{Gl, Kind, Owned, Setting, State};
 use clgl_core::sys::window::gl_function;
+use clgl_core::sys::window::registry::{EGL_BAD_PARAMETER, EGL_OBJECT_IMAGE_KHR};
 use clgl_core::transfer::framebuffer::Scratch;
 use clgl_core::transfer::{self, Object};
 use clgl_core::{ErrorKind, functions};
@@ -11,24 +12,31 @@ use gl::types::{GLenum, GLint, GLuint};
 use opencl_sys::CL_IMAGE_FORMAT_NOT_SUPPORTED;
 use opencl_sys::cl_egl::CL_INVALID_EGL_OBJECT_KHR;
 
+use crate::quirks::trusts_egl_images;
 use crate::report::Result;
 
 functions! {
     from gl_function;
     fn glGetFramebufferAttachmentParameteriv(GLenum, GLenum, GLenum, *mut GLint);
+    fn eglLabelObjectKHR(usize, i32, usize, usize) -> i32;
     fn glDeleteRenderbuffers(GLint, *const GLuint);
 }
 
 /// A renderbuffer on the storage of `image`, and its format, which OpenCL has too.
-pub fn open(gl: Gl, image: usize) -> Result<(Owned, Format)> {
+pub fn open(gl: Gl, display: usize, image: usize) -> Result<(Owned, Format)> {
     if !gl.has_extension("GL_OES_EGL_image") {
         refuse!(CL_IMAGE_FORMAT_NOT_SUPPORTED, "the display's GLES lacks GL_OES_EGL_image");
     }
     let (renderbuffer, mut state) = (Owned::new(gl, Kind::Renderbuffer)?, State::new(gl));
     state.set(Setting::Renderbuffer, renderbuffer.name())?;
-    // SAFETY: GL checks the handle.
+    // SAFETY: EGL checks both handles. It has no other call that does so and keeps the image.
+    let is_unknown = |label: unsafe extern "system" fn(_, _, _, _) -> i32| unsafe {
+        label(display, EGL_OBJECT_IMAGE_KHR, image, 0) == EGL_BAD_PARAMETER
+    };
+    let is_gone = image == 0 || trusts_egl_images(gl) && eglLabelObjectKHR().is_ok_and(is_unknown);
+    // SAFETY: GL checks the handle, or else EGL just has.
     let target = || unsafe { gl.egl_image_target_renderbuffer(gl::RENDERBUFFER, image as _) };
-    let bound = (image != 0).then(target).map(|it| it.map_err(|error| error.kind()));
+    let bound = (!is_gone).then(target).map(|it| it.map_err(|error| error.kind()));
     if let None | Some(Err(ErrorKind::Gl { code: gl::INVALID_VALUE, .. })) = bound {
         refuse!(CL_INVALID_EGL_OBJECT_KHR, "{image:#x} is no image of that EGL display");
     }

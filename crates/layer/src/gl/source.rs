@@ -107,8 +107,8 @@ impl Source {
     }
 
     /// Opens an EGL image. The caller has to [`close`](Self::close) the result.
-    pub fn open(gl: Gl, image: usize) -> Result<Self> {
-        let (renderbuffer, format) = egl_image::open(gl, image)?;
+    pub fn open(gl: Gl, display: usize, image: usize) -> Result<Self> {
+        let (renderbuffer, format) = egl_image::open(gl, display, image)?;
         let storage = transfer::describe(gl, Object::Renderbuffer(renderbuffer.name()))?;
         let (region, element) = (storage.size, format.layout.image_bytes([1; 3])?);
         let kind = CL_MEM_OBJECT_IMAGE2D;
