@@ -127,9 +127,12 @@ impl<'a> Command<'a> {
     }
 
     /// A mapping is the object itself on a device that uses host memory, which saves a copy. Any
-    /// other device maps into pinned pages, which it copies from much faster.
+    /// other device maps into pinned pages, which it copies from much faster; but pinning them
+    /// takes longer than one copy saves, and many objects are acquired only once.
     fn is_faster_mapped(&self, object: &Object) -> bool {
-        object.memory.shape.bytes() >= WORTH_MAPPING && !self.context.quirks.refuses_early_unmap
+        object.memory.shape.bytes() >= WORTH_MAPPING
+            && !self.context.quirks.refuses_early_unmap
+            && (self.context.devices[0].is_cpu() || object.memory.has_uploaded())
     }
 
     fn fetch_now(&mut self, object: &Arc<Object>) -> Result {

@@ -208,6 +208,10 @@ impl Memory {
         Ok(place.wait().bytes)
     }
 
+    pub fn has_uploaded(&self) -> bool {
+        lock(&self.last_upload).is_some()
+    }
+
     /// Whether a command has yet to read the staging memory.
     pub fn is_uploading(&self) -> bool {
         lock(&self.last_upload).as_ref().is_some_and(|event| !event.handle().has_ended())

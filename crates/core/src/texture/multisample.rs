@@ -145,13 +145,19 @@ fn write_ramp(out: &mut [u8], ramp: Ramp, recipe: Recipe, layout: Layout, roundi
         } else {
             ramp.color(layer, sample)
         };
-        let (first, rest) = image.split_at_mut(per_texel * element.bytes());
-        for (channel, value) in first.chunks_exact_mut(element.bytes()).zip(values) {
+        let mut done = per_texel * element.bytes();
+        for (channel, value) in image[..done].chunks_exact_mut(element.bytes()).zip(values) {
             match element {
                 Element::F16 => channel.copy_from_slice(&rounding.half(value as f32).to_ne_bytes()),
                 _ => element.store(value * element.one(), channel),
             }
         }
-        rest.chunks_exact_mut(first.len()).for_each(|texel| texel.copy_from_slice(first));
+        // In doubling steps, up to what stays in the cache.
+        let most = done << 10;
+        while done < image.len() {
+            let step = done.min(most).min(image.len() - done);
+            image.copy_within(..step, done);
+            done += step;
+        }
     }
 }
