@@ -126,7 +126,8 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The sheet for a `mismatch` that [`run`](Self::run) gave, as the bytes of a PNG file.
+    /// The sheet for a `mismatch` that [`run`](Self::run) gave, as the bytes of a PNG file. An image
+    /// with a side above 16,384 has none.
     pub fn sheet(&self, mismatch: &Mismatch) -> Option<Vec<u8>> {
         picture::sheet_of(&Pair::new(self.expected, self.actual, self.tolerance).ok()?, mismatch)
     }

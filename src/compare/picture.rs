@@ -4,10 +4,19 @@ use std::path::{Path, PathBuf};
 
 use clgl_core::picture::{Allowance, Colour, Palette, encode, next_number, save};
 
-use super::{Mismatch, Pair, sheet};
+use super::mismatch::Mismatch;
+use super::pair::Pair;
+use super::sheet;
 
 /// Mismatches have an allowance of their own, which the helpers' many pictures cannot use up.
 static FOR_MISMATCHES: Allowance = Allowance::new();
+
+/// Beyond this side nobody could read a sheet, and that of a long buffer would take gigabytes.
+const LONGEST_ON_A_SHEET: usize = 16_384;
+
+fn fits_a_sheet([width, height, depth]: [usize; 3]) -> bool {
+    width.max(height * depth) <= LONGEST_ON_A_SHEET
+}
 
 /// Writes the sheet, and then the expected, the actual and their difference alone.
 pub(super) fn of_mismatch(
@@ -29,6 +38,9 @@ pub(super) fn of_mismatch(
 
 /// The sheet alone, as the bytes of a PNG file.
 pub(super) fn sheet_of(pair: &Pair<'_>, mismatch: &Mismatch) -> Option<Vec<u8>> {
+    if !fits_a_sheet(pair.expected.size) {
+        return None;
+    }
     let ((_, width, colours), mut png) = (pictures(pair, mismatch).next()?, Vec::new());
     encode(&mut png, width, &colours).ok().map(|()| png)
 }
@@ -57,8 +69,8 @@ fn pictures(
     ];
     let headline = mismatch.to_string().lines().next().map(str::to_owned);
     let cause = mismatch.cause.as_ref().map(|cause| format!("likely cause: {cause}"));
-    let (width, colours) =
-        sheet::compose(&panels, expected.size, headline.into_iter().chain(cause));
+    let sheet = fits_a_sheet(expected.size)
+        .then(|| sheet::compose(&panels, expected.size, headline.into_iter().chain(cause)));
     let alone = panels.map(|(which, colours)| (which, expected.size[0], colours));
-    [("sheet", width, colours)].into_iter().chain(alone)
+    sheet.map(|(width, colours)| ("sheet", width, colours)).into_iter().chain(alone)
 }

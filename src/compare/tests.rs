@@ -266,3 +266,13 @@ fn a_square_of_one_byte_packed_texels_is_compared() {
     let found = run(layout, [3, 3, 1], &[1_u8; 9], &[1, 1, 1, 1, 2, 1, 1, 1, 1]).unwrap();
     assert_eq!((found.count, found.cause), (1, None));
 }
+
+#[test]
+fn a_long_buffer_gets_no_sheet() {
+    for (length, has_sheet) in [(64, true), (16_385, false)] {
+        let (zeros, ones) = (vec![0_u8; length], vec![1_u8; length]);
+        let image = |data| Image::new(Format::R8.layout, [length, 1, 1], data).unwrap();
+        let comparison = Comparison::new(image(&zeros), image(&ones));
+        assert_eq!(comparison.sheet(&comparison.run().unwrap().unwrap()).is_some(), has_sheet);
+    }
+}
