@@ -31,7 +31,7 @@ pub use error::{Error, ErrorKind};
 pub use guard::Guard;
 pub use options::Options;
 pub use outputs::{Files, Inputs};
-pub use report::findings::*;
+pub use report::diagnosis::*;
 pub use report::{
     Case, Change, FAILURE, ListedProgram, News, Outcome, Picture, Report, SKIPPED, SkippedFormat,
     Totals,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Write};
 
-use super::findings::Finding;
+use super::diagnosis::Finding;
 use super::{Case, Outcome, Report};
 use crate::process::command_line;
 

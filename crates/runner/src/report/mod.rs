@@ -1,6 +1,7 @@
 //! The results of a test run, and their forms. `docs/reports.md` describes them.
 
 mod cts;
+pub(crate) mod diagnosis;
 pub(crate) mod findings;
 mod html;
 mod junit;
@@ -90,7 +91,7 @@ pub struct Case {
     pub pictures: Vec<Picture>,
     /// What groups it with other tests into a finding.
     #[serde(flatten)]
-    pub diagnosis: findings::Diagnosis,
+    pub diagnosis: diagnosis::Diagnosis,
 }
 
 /// A picture that is part of a report.
@@ -127,7 +128,7 @@ impl Case {
             claimed_pass,
             repeat,
             pictures,
-            diagnosis: findings::Diagnosis::default(),
+            diagnosis: diagnosis::Diagnosis::default(),
         }
     }
 
@@ -271,7 +272,7 @@ pub struct Report {
     pub unlisted: Vec<String>,
     /// The failures, grouped by cause.
     #[serde(skip_serializing_if = "is_default")]
-    pub findings: Vec<findings::Finding>,
+    pub findings: Vec<diagnosis::Finding>,
 }
 
 /// The number of cases by outcome.

@@ -20,7 +20,7 @@ use crate::environment::Driver;
 use crate::options::Options;
 use crate::outputs::Files;
 use crate::process::{Stream, command_line};
-use crate::report::findings::Diagnosis;
+use crate::report::diagnosis::Diagnosis;
 use crate::report::{Case, FAILURE, Outcome, Picture, Report, SKIPPED, Sharing};
 use crate::run::Run;
 use crate::schedule::{Lines, Progress};
