@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 64 };
 
@@ -37,33 +38,46 @@ static bool same(const char *label, const void *expected, const void *actual) {
     return clgl_compare(label, &one, &other, NULL, NULL) == 0;
 }
 
-static bool round_trip(GLenum target, GLint level) {
+/* "passed", "FAILED", or "skipped" where a driver refuses what it may. */
+static const char *round_trip(GLenum target, GLint level) {
     unsigned char *data[2], seen[SIDE * SIDE * 4] = {0};
     clgl_argument arguments[3] = {[2] = {.array = seen, .size = sizeof seen}};
     GLuint names[2];
+    cl_int error = CL_SUCCESS;
     for (int i = 0; i < 2; i++) {
         data[i] = clgl_create_texture_level(SIDE << level, SIDE << level, 1, level, target, GL_RGBA,
                                             GL_RGBA, GL_UNSIGNED_BYTE, &names[i], generator);
-        arguments[i].shared = clCreateFromGLTexture_ptr(
-            context, i ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY, target, level, names[i], NULL);
-        require(data[i] && arguments[i].shared, "making a shared object");
+        require(data[i], "making a texture");
+        glFinish();
+        if (error == CL_SUCCESS)
+            arguments[i].shared = clCreateFromGLTexture_ptr(
+                context, i ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY, target, level, names[i], &error);
     }
-    require(clgl_kernel_run(negate, SIDE, SIDE, 1, 3, arguments) == 0, "running the kernel");
 
-    bool passed = same("in OpenCL", data[0], seen);
-    for (size_t i = 0; i < sizeof seen; i++) data[0][i] = 255 - data[0][i];
-    void *result = clgl_read_texture_level(target, names[1], level, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    passed = passed && same("back in GL", data[0], result);
+    const char *verdict = "FAILED";
+    if (error == CL_SUCCESS) {
+        require(clgl_kernel_run(negate, SIDE, SIDE, 1, 3, arguments) == 0, "running the kernel");
+        const bool arrived = same("in OpenCL", data[0], seen);
+        for (size_t i = 0; i < sizeof seen; i++) data[0][i] = 255 - data[0][i];
+        void *result = clgl_read_texture_level(target, names[1], level, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        if (arrived && same("back in GL", data[0], result)) verdict = "passed";
+        free(result);
+    } else {
+        printf("clCreateFromGLTexture gave error %d\n", error);
+        if (level > 0 && (error == CL_INVALID_MIP_LEVEL || error == CL_INVALID_OPERATION)) verdict = "skipped";
+    }
 
-    free(result);
-    for (int i = 0; i < 2; i++) clReleaseMemObject(arguments[i].shared), free(data[i]);
+    for (int i = 0; i < 2; i++) {
+        if (arguments[i].shared) clReleaseMemObject(arguments[i].shared);
+        free(data[i]);
+    }
     glDeleteTextures(2, names);
-    return passed;
+    return verdict;
 }
 
 int main(void) {
-    clgl_headless *gl = clgl_headless_create(CLGL_PROFILE_GLES2, SIDE, SIDE);
-    require(gl && (context = clgl_headless_share(gl, CL_DEVICE_TYPE_DEFAULT)), "setting up");
+    clgl_headless *gl = clgl_headless_create_sharing(CLGL_PROFILE_GLES2, CL_DEVICE_TYPE_DEFAULT, &context);
+    require(gl, "setting up");
     require(init_clgl_ext(clgl_platform_of(context)) == 0, "finding the sharing functions");
     require((negate = clgl_kernel_build(context, source, "negate")), "building the kernel");
     generator = init_genrand(1);
@@ -73,10 +87,10 @@ int main(void) {
     int failures = 0;
     for (int i = 0; i < 3; i++) {
         printf("%s...\n", names[i]);
-        const bool passed =
+        const char *verdict =
             round_trip(i == 1 ? GL_TEXTURE_CUBE_MAP_POSITIVE_Y : GL_TEXTURE_2D, i == 2 ? 2 : 0);
-        printf("%s %s\n", names[i], passed ? "passed" : "FAILED");
-        failures += !passed;
+        printf("%s %s\n", names[i], verdict);
+        failures += strcmp(verdict, "FAILED") == 0;
     }
 
     free_mtdata(generator);

@@ -82,6 +82,17 @@ CLGL_HEADLESS_API
 cl_context clgl_headless_share(const struct clgl_headless *gl,
                                cl_device_type device_type);
 
+// Makes both contexts, on the first window system and GPU that the device shares with. The GL
+// context has a 256x256 default framebuffer, and is current. The caller releases `*shared`.
+// A failure returns NULL, and prints what was tried.
+//
+// # Safety
+// `shared` is writable, or NULL.
+CLGL_HEADLESS_API
+struct clgl_headless *clgl_headless_create_sharing(int profile,
+                                                   cl_device_type device_type,
+                                                   cl_context *shared);
+
 // Makes an OpenCL context on the first device of `device_type` that has `cl_khr_egl_image`. The
 // caller releases it. A failure returns NULL.
 CLGL_HEADLESS_API cl_context clgl_egl_context(cl_device_type device_type);

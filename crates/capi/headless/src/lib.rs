@@ -13,7 +13,7 @@ use clgl_abi::extension::{cl_context, cl_device_type};
 use clgl_abi::report;
 use clgl_core::{guard, log};
 use clgl_helpers::opencl::DeviceType;
-use clgl_helpers::{Context, Error, Profile, Result};
+use clgl_helpers::{Context, Error, Place, Profile, Result};
 
 use crate::handles::choice;
 
@@ -29,6 +29,16 @@ pub const CLGL_PROFILE_CORE: c_int = 3;
 /// A GL context that needs no display.
 pub struct clgl_headless(Context);
 
+fn profile_of(profile: c_int) -> Result<Profile> {
+    match profile {
+        CLGL_PROFILE_GLES2 => Ok(Profile::Gles2),
+        CLGL_PROFILE_GLES3 => Ok(Profile::Gles3),
+        CLGL_PROFILE_COMPATIBILITY => Ok(Profile::Compatibility),
+        CLGL_PROFILE_CORE => Ok(Profile::Core),
+        _ => Err(Error::invalid("the profile is no CLGL_PROFILE_ value")),
+    }
+}
+
 /// Makes a context of a `CLGL_PROFILE_`, with an RGBA8 default framebuffer, current on this thread.
 /// It uses the display if there is one, else a device, else Mesa's surfaceless platform.
 /// A failure returns NULL, and prints what was tried.
@@ -43,13 +53,7 @@ pub extern "C" fn clgl_headless_create(
         format_args!("profile {profile}, {width} x {height}"),
         null_mut(),
         || {
-            let profile = match profile {
-                CLGL_PROFILE_GLES2 => Profile::Gles2,
-                CLGL_PROFILE_GLES3 => Profile::Gles3,
-                CLGL_PROFILE_COMPATIBILITY => Profile::Compatibility,
-                CLGL_PROFILE_CORE => Profile::Core,
-                _ => return Err(Error::invalid("the profile is no CLGL_PROFILE_ value")),
-            };
+            let profile = profile_of(profile)?;
             let side = |side| {
                 u16::try_from(side).map_err(|_| Error::invalid("a side is outside 0 to 65535"))
             };
@@ -127,5 +131,39 @@ pub unsafe extern "C" fn clgl_headless_share(
         // SAFETY: the caller's promise.
         let gl = unsafe { context(gl) }?;
         Ok(gl.share_with(choice(device_type)?.sharing_device()?)?.into_raw())
+    })
+}
+
+/// Makes both contexts, on the first window system and GPU that the device shares with. The GL
+/// context has a 256x256 default framebuffer, and is current. The caller releases `*shared`.
+/// A failure returns NULL, and prints what was tried.
+///
+/// # Safety
+/// `shared` is writable, or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clgl_headless_create_sharing(
+    profile: c_int,
+    device_type: cl_device_type,
+    shared: *mut cl_context,
+) -> *mut clgl_headless {
+    report("clgl_headless_create_sharing", format_args!("profile {profile}"), null_mut(), || {
+        // SAFETY: the caller's promise.
+        let shared = unsafe { shared.as_mut() }.ok_or_else(|| Error::invalid("shared is NULL"))?;
+        *shared = null_mut();
+        let (profile, device) = (profile_of(profile)?, choice(device_type)?.sharing_device()?);
+        let mut tried = String::new();
+        for place in Place::all(profile) {
+            match Context::at(&place, profile).and_then(|gl| Ok((gl.share_with(device)?, gl))) {
+                Ok((context, gl)) => {
+                    *shared = context.into_raw();
+                    return Ok(Box::into_raw(Box::new(clgl_headless(gl))));
+                }
+                Err(error) => tried += &format!("\n  {place}: {}", error.message()),
+            }
+        }
+        Err(Error::unavailable(format!(
+            "{} shares with no {profile} context{tried}",
+            device.name()?
+        )))
     })
 }
