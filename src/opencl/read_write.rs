@@ -173,22 +173,20 @@ impl Queue {
             }
         }?;
         let (rows, row) = (size[1] * size[2], bytes / (size[1] * size[2]));
-        let steps = mapped_steps(kind, size, row, pitches);
-        for (index, [row_step, slice_step]) in (0..rows).zip(steps.into_iter().cycle()) {
-            let offset = index % size[1] * row_step + index / size[1] * slice_step;
-            visit(index * row..(index + 1) * row, start.cast::<u8>().wrapping_add(offset));
-        }
-        // SAFETY: the mapping is this object's, and is used no more.
-        unsafe { enqueue!(self, &[], clEnqueueUnmapMemObject(raw, start), "{memory:?}") }?
-            .wait()?;
-        if steps.is_none() {
+        let Some([row_step, slice_step]) = mapped_steps(kind, size, row, pitches) else {
+            // It stays mapped: Mesa has by now written outside the mapping, and aborts as it frees that.
             let [row_pitch, slice_pitch] = pitches;
             let answer = format_args!(
                 "a row pitch of {row_pitch} and a slice pitch of {slice_pitch}, for rows of {row} bytes"
             );
             return Err(Error::bad_answer("clEnqueueMapImage", answer));
+        };
+        for index in 0..rows {
+            let offset = index % size[1] * row_step + index / size[1] * slice_step;
+            visit(index * row..(index + 1) * row, start.cast::<u8>().wrapping_add(offset));
         }
-        Ok(())
+        // SAFETY: the mapping is this object's, and is used no more.
+        unsafe { enqueue!(self, &[], clEnqueueUnmapMemObject(raw, start), "{memory:?}") }?.wait()
     }
 }
 

@@ -27,7 +27,8 @@ pub enum Face {
 }
 
 impl Face {
-    pub(super) const fn target(self) -> GLenum {
+    /// Its target, such as `GL_TEXTURE_CUBE_MAP_POSITIVE_X`.
+    pub const fn target(self) -> GLenum {
         *CUBE_FACES.start() + self as GLenum
     }
 }
