@@ -111,6 +111,11 @@ static cl_mem from_texture(cl_context context, cl_mem_flags flags, cl_GLenum tar
         const GLuint bound = (GLuint)integer(GL_TEXTURE_BINDING_2D);
         if (bound != name && strikes("bound_texture")) name = bound;
     }
+    /* One failure, which leaves the process unable to share 2D arrays. */
+    static bool is_damaged;
+    is_damaged |= target == GL_TEXTURE_3D && strikes("damage_spreads");
+    if (is_damaged && (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY))
+        return refuse(target == GL_TEXTURE_3D ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY, code);
     if (level > 0 && strikes("level_ignored")) level = 0;
     if (target == GL_TEXTURE_CUBE_MAP_NEGATIVE_Y && flags == CL_MEM_READ_ONLY && strikes("wrong_face"))
         target = GL_TEXTURE_CUBE_MAP_POSITIVE_Y;
@@ -257,6 +262,53 @@ static cl_event from_sync(cl_context context, cl_GLsync sync, cl_int *code) {
     return event;
 }
 
+/* EGL images and fences. */
+
+static void turn_over(cl_uchar4 *texels, size_t width, size_t height) {
+    for (size_t index = 0; index < height / 2 * width; index++) {
+        cl_uchar4 *other = &texels[(height - 1 - index / width) * width + index % width], kept = *other;
+        *other = texels[index], texels[index] = kept;
+    }
+}
+
+static cl_mem from_egl(cl_context context, CLeglDisplayKHR display, CLeglImageKHR image, cl_mem_flags flags,
+                       const cl_egl_image_properties_khr *properties, cl_int *code) {
+    if (!image && strikes("egl_null_image_aborts")) abort();
+    if (properties && *properties && strikes("egl_properties_ignored")) properties = NULL;
+    return noted(next.clCreateFromEGLImageKHR(context, display, image, flags, properties, code), false);
+}
+
+static cl_int acquire_egl(cl_command_queue queue, cl_uint count, const cl_mem *list, cl_uint waits,
+                          const cl_event *after, cl_event *event) {
+    if (waits > 0 && after && strikes("egl_wait_list_ignored")) waits = 0, after = NULL;
+    if (count > 0 && list && object_of(list[0])->acquires++ > 0 && strikes("egl_first_frame_stays"))
+        count = 0, list = NULL;
+    const cl_int code = next.clEnqueueAcquireEGLObjectsKHR(queue, count, list, waits, after, event);
+    if (code == CL_SUCCESS && count > 0 && strikes("egl_upside_down")) edit_texels(queue, list[0], turn_over);
+    return code == CL_INVALID_EGL_OBJECT_KHR && strikes("egl_gives_gl_code") ? CL_INVALID_GL_OBJECT : code;
+}
+
+static cl_int release_egl(cl_command_queue queue, cl_uint count, const cl_mem *list, cl_uint waits,
+                          const cl_event *after, cl_event *event) {
+    if (strikes("egl_writes_lost")) count = 0, list = NULL;
+    return next.clEnqueueReleaseEGLObjectsKHR(queue, count, list, waits, after, event);
+}
+
+static cl_event from_egl_sync(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, cl_int *code) {
+    const cl_event event = next.clCreateEventFromEGLSyncKHR(context, sync, display, code);
+    return !event && context && strikes("egl_any_fence_will_do") ? next.clCreateUserEvent(context, code) : event;
+}
+
+static cl_int event_info(cl_event event, cl_event_info name, size_t room, void *value, size_t *size) {
+    const cl_int code = next.clGetEventInfo(event, name, room, value, size);
+    cl_command_type *type = code == CL_SUCCESS && name == CL_EVENT_COMMAND_TYPE ? value : NULL;
+    if (type && *type == CL_COMMAND_RELEASE_EGL_OBJECTS_KHR && strikes("egl_release_has_gl_type"))
+        *type = CL_COMMAND_RELEASE_GL_OBJECTS;
+    if (type && *type == CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR && strikes("egl_fence_is_user_event"))
+        *type = CL_COMMAND_USER;
+    return code;
+}
+
 /* OpenCL, whether the object is shared or not. */
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -283,6 +335,14 @@ static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking
     return next.clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, from, waits, after, event);
 }
 
+static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                       const size_t *origin, const size_t *region, size_t *row, size_t *slice, cl_uint waits,
+                       const cl_event *after, cl_event *event, cl_int *code) {
+    void *start = next.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice, waits, after, event, code);
+    if (start && kind_of(image, NULL) && strikes("map_has_no_pitch")) *row = 0;
+    return start;
+}
+
 static void *address(cl_platform_id platform, const char *name) {
     if (strcmp(name, "clCreateEventFromGLsyncKHR") == 0 && strikes("function_missing")) return NULL;
     return function_address(platform, name);
@@ -290,6 +350,14 @@ static void *address(cl_platform_id platform, const char *name) {
 
 void install(cl_icd_dispatch *ours) {
     hide_extension("cl_clgl_emulated_sharing");
+    hide_extension("cl_clgl_emulated_egl_image");
+    hide_extension("cl_clgl_emulated_egl_event");
+    ours->clCreateFromEGLImageKHR = from_egl;
+    ours->clEnqueueAcquireEGLObjectsKHR = acquire_egl;
+    ours->clEnqueueReleaseEGLObjectsKHR = release_egl;
+    ours->clCreateEventFromEGLSyncKHR = from_egl_sync;
+    ours->clGetEventInfo = event_info;
+    ours->clEnqueueMapImage = map_image;
     ours->clGetGLContextInfoKHR = context_info;
     ours->clCreateEventFromGLsyncKHR = from_sync;
     ours->clCreateContext = create_context;

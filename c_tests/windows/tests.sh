@@ -122,7 +122,7 @@ test_info_finds_the_driver_and_each_kind_of_context() {
 }
 
 test_check_passes_the_layer_on_wgl() {
-    exits 0 clgl check --window-system wgl --json r.json {core,gles3}/format/2d/rgba8/{kernel,host}
+    exits 0 clgl check --sharing auto --window-system wgl --json r.json {core,gles3}/format/2d/rgba8/{kernel,host}
     json r.json emulated sharing
     json r.json 4 totals passed
 }

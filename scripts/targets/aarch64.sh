@@ -15,5 +15,5 @@ exec "$work/bin/run" "\${0%/*}/clgl" "\$@"
 END
 # Emulation is slow, so a part of each group has to do, unless CLGL_TEST_SHARD=1/1 asks for all.
 # The skipped checks are those that PoCL 3.1 fails with no GL and no layer, as on x86-64.
-"$clgl" check --quick --shard "${CLGL_TEST_SHARD:-1/16}" --jobs "$jobs" --test-timeout 300 \
+"$clgl" check --sharing auto --quick --shard "${CLGL_TEST_SHARD:-1/16}" --jobs "$jobs" --test-timeout 300 \
     --skip='*/'{{r16f,67x33x1,query/texture_buffer}/kernel,'command/texture_buffer/*/'{'copy_*',fill,map}}

@@ -36,6 +36,14 @@ kernel void increment(global uchar *bytes, int4 size) {
 #define WRITER(suffix, Texel)
 #endif
 
+#if defined(SAMPLED) && !defined(DEPTH)
+#define SAMPLER(suffix, Texel) \
+    kernel void sample_##suffix(read_only IMAGE image, global Texel *to, int4 size, sampler_t sampler) { \
+        EACH_TEXEL to[i] = read_image##suffix(image, sampler, PLACE); \
+    }
+SAMPLER(f, float4) SAMPLER(ui, uint4)
+#endif
+
 READER(f, float4) WRITER(f, float4)
 #ifndef DEPTH
 READER(i, int4) WRITER(i, int4)
@@ -51,7 +59,7 @@ kernel void measure(read_only IMAGE image, global int4 *to) {
     order = order == CLK_DEPTH ? 0x10BD : order == CLK_DEPTH_STENCIL ? 0x10BE : -1;
     type = type == CLK_UNORM_INT16 ? 0x10D3 : type == CLK_FLOAT ? 0x10DE : type == CLK_UNORM_INT24 ? 0x10DF : -1;
 #else
-    order = order == CLK_RGBA ? 0x10B5 : -1;
+    order = order == CLK_RGBA ? 0x10B5 : order == CLK_BGRA ? 0x10B6 : -1;
     type = type == CLK_HALF_FLOAT ? 0x10DD : type == CLK_UNSIGNED_INT8 ? 0x10DA
         : type == CLK_UNORM_INT8 ? 0x10D2 : -1;
 #endif

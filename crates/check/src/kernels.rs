@@ -7,8 +7,9 @@ use super::spec::Spec;
 /// The global size of every kernel.
 pub const GLOBAL_SIZE: [usize; 1] = [1024];
 
-/// The kernels for the objects that `spec` describes. `writes_3d` is whether the device can.
-pub fn source(spec: Spec, writes_3d: bool) -> String {
+/// The kernels for the objects that `spec` describes. `is_writable` is whether the device can
+/// write their type.
+pub fn source(spec: Spec, is_writable: bool) -> String {
     const HEIGHT: &str = "get_image_height(image)";
     const LAYERS: &str = "(int)get_image_array_size(image)";
     let body = include_str!("kernels.cl");
@@ -29,9 +30,12 @@ pub fn source(spec: Spec, writes_3d: bool) -> String {
         kind += "_msaa";
         place += ", SAMPLE";
         samples = "get_image_num_samples(image)";
-    } else if kind != "3d" || writes_3d {
+    } else if is_writable {
         lines.extend((kind == "3d").then(|| enable("3d_image_writes")));
         lines.push("#define WRITABLE".into());
+    }
+    if spec.samples() == 0 && kind != "1d_buffer" {
+        lines.push("#define SAMPLED".into());
     }
     if spec.format().layout.is_depth() {
         lines.extend([enable("depth_images"), "#define DEPTH".into()]);

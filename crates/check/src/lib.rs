@@ -1,14 +1,22 @@
 //! `clgl check`: a conformance suite for the sharing extensions. `docs/check.md` is its manual.
 
+mod bench;
+mod blame;
 mod catalog;
 mod data;
+mod gate;
+mod gl_calls;
+mod global_gl;
 mod groups;
+mod journal;
 mod kernels;
-mod outcome;
+mod notes;
+mod options;
 mod raw_cl;
 mod raw_gl;
 mod rules;
 mod spec;
+mod stop;
 mod subject;
 mod suite;
 mod support;
@@ -16,107 +24,44 @@ pub mod table;
 mod trial;
 mod view;
 
+use std::env;
 use std::io::{Write, stdout};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use clgl_core::settings;
-use clgl_helpers::WindowSystem;
-use clgl_probe::{Environment, Profile, layer};
-use clgl_runner::{OUR_FAILURE, USAGE, is_worker, matching, say};
+use clap::ValueEnum;
+use clgl_helpers::sharing::Mode;
+use clgl_probe::{Environment, Profile};
+use clgl_runner::{OUR_FAILURE, USAGE, is_worker, never_started, say};
 
-use catalog::Check;
+use notes::Notes;
+pub use options::Options;
 use suite::Checks;
-use trial::Side;
 
 /// The default for `--test-timeout`. The slowest check takes a few seconds.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// The command line.
-#[derive(Args)]
-pub struct Options {
-    /// Run only these checks, of any profile; a name may end in *
-    #[arg(value_name = "CHECK")]
-    names: Vec<String>,
-    /// Run a part of each group
-    #[arg(long)]
-    quick: bool,
-    /// Check this kind of GL context; may be repeated [default: core and gles3, and without --quick
-    /// the quick checks of the other two]
-    #[arg(long, ignore_case = true)]
-    profile: Vec<Profile>,
-    /// Make the GL contexts with egl, glx or wgl [default: the first that works]
-    #[arg(long, value_name = "NAME", value_parser = window_system)]
-    window_system: Option<WindowSystem>,
-    /// Run the steps in one API, with nothing shared
-    #[arg(long, value_name = "API", ignore_case = true)]
-    alone: Option<Side>,
-    /// Print each check with its rule, and run none
-    #[arg(long)]
-    list: bool,
-    /// For `clgl info`: take the environment as it is, and let a session copy where nothing shares
-    #[arg(long, hide = true)]
-    for_table: bool,
-    #[command(flatten)]
-    layer: layer::Options,
-    #[command(flatten)]
-    run: clgl_runner::Options,
-}
-
-fn system_word(system: WindowSystem) -> String {
-    format!("{system:?}").to_lowercase()
-}
-
-fn window_system(text: &str) -> Result<WindowSystem, String> {
-    let words: Vec<_> = WindowSystem::ALL.iter().map(|&system| system_word(system)).collect();
-    let found = words.iter().position(|word| word.eq_ignore_ascii_case(text.trim()));
-    found
-        .map(|index| WindowSystem::ALL[index])
-        .ok_or(format!("this system has {}", words.join(" and ")))
-}
-
-impl Options {
-    /// Whether `--quick` and `--profile` let `check` run.
-    fn includes(&self, check: &Check) -> bool {
-        let is_main = match self.profile.is_empty() {
-            true => {
-                !self.names.is_empty() || matches!(check.profile, Profile::Core | Profile::Gles3)
-            }
-            false => self.profile.contains(&check.profile),
-        };
-        match self.quick {
-            true => is_main && check.is_quick,
-            false => is_main || self.profile.is_empty() && check.is_quick,
-        }
+/// What the run's processes need to find sharing, and each other.
+fn prepare(options: &Options) -> Result<(Environment, Notes), String> {
+    let is_first = !is_worker() && options.attempts.is_empty();
+    let notes = if is_first { Notes::new() } else { Notes::inherited() };
+    let notes = notes.map_err(|cause| format!("cannot use a temporary folder: {cause}"))?;
+    if !is_first || options.for_table || options.alone.is_some() {
+        return Ok((Vec::new(), notes));
     }
-
-    fn select(&self, checks: &[Check]) -> Result<Vec<usize>, String> {
-        let names: Vec<_> = checks.iter().map(|check| check.name.as_str()).collect();
-        let mut selected = match self.names.is_empty() {
-            true => (0..checks.len()).collect(),
-            false => matching(&names, &self.names)?,
-        };
-        selected.retain(|&index| self.includes(&checks[index]));
-        Ok(selected)
+    let prepared = options.layer.prepare()?;
+    if prepared.as_gpu {
+        notes.set(suite::AS_GPU, "");
     }
-
-    /// What the workers need to find sharing.
-    fn environment(&self) -> Result<Environment, String> {
-        if is_worker() || self.for_table || self.alone.is_some() {
-            return Ok(Vec::new());
+    let is_missing = |(name, value): &&(&str, _)| {
+        ["OPENCL_LAYERS", "CLGL_SHARING", "CLGL_SHARING_AS_GPU"].contains(name)
+            && env::var_os(name).as_ref() != Some(value)
+    };
+    match prepared.environment.iter().find(is_missing) {
+        Some((name, value)) if options.run.in_process => {
+            Err(format!("--in-process needs {name}={} in the environment", value.display()))
         }
-        let environment = self.layer.prepare()?.environment;
-        let is_missing =
-            |(name, value): &&(&str, _)| std::env::var_os(name).as_ref() != Some(value);
-        match environment.iter().filter(is_missing).find(|(name, _)| {
-            ["OPENCL_LAYERS", "CLGL_SHARING", "CLGL_SHARING_AS_GPU"].contains(name)
-        }) {
-            Some((name, value)) if self.run.in_process => {
-                Err(format!("--in-process needs {name}={} in the environment", value.display()))
-            }
-            _ => Ok(environment),
-        }
+        _ => Ok((prepared.environment, notes)),
     }
 }
 
@@ -124,12 +69,16 @@ impl Options {
 pub fn main(mut options: Options) -> ExitCode {
     let checks: Vec<_> = Profile::value_variants().iter().copied().flat_map(groups::all).collect();
     let selected = options.select(&checks);
-    if settings::text("CLGL_TEST_TIMEOUT").is_none() && !options.run.in_process {
+    let has_limit = env::var("CLGL_TEST_TIMEOUT").is_ok_and(|limit| !limit.trim().is_empty());
+    if !has_limit && !options.run.in_process {
         options.run.test_timeout.get_or_insert(TIME_LIMIT);
+    }
+    if !options.for_table {
+        options.layer.default_to(Mode::Off);
     }
     let refuse = |status: u8, error: &str| {
         say(format_args!("error: {error}"));
-        clgl_runner::never_started(&options.run, "clgl check", status.into(), error);
+        never_started(&options.run, "clgl check", status.into(), error);
         ExitCode::from(status)
     };
     if options.list {
@@ -142,10 +91,19 @@ pub fn main(mut options: Options) -> ExitCode {
         let _ = stdout().write_all(selected.iter().map(line).collect::<String>().as_bytes());
         return ExitCode::SUCCESS;
     }
-    let environment = match options.environment() {
-        Ok(environment) => environment,
+    let mut checks = match prepare(&options) {
+        Ok((environment, notes)) => Checks::new(checks, &options, environment, notes),
         Err(error) => return refuse(OUR_FAILURE, &error),
     };
-    clgl_runner::run(&mut Checks::new(checks, &options, environment), selected, &options.run)
-        .exit_code()
+    match selected.as_deref() {
+        Ok(&[index]) if !options.attempts.is_empty() => {
+            let served = checks.serve(index).map(|()| ExitCode::SUCCESS);
+            return served.unwrap_or_else(|error| refuse(OUR_FAILURE, &error.to_string()));
+        }
+        Ok(&[first, ..]) if options.run.files.is_any() && !options.for_table && !is_worker() => {
+            checks.meet_gl(first);
+        }
+        _ => {}
+    }
+    clgl_runner::run(&mut checks, selected, &options.run).exit_code()
 }

@@ -1,21 +1,31 @@
 //! OpenCL calls with arguments that the Rust API rules out, such as null handles and wrong counts.
 
-use std::ffi::{CStr, c_void};
-use std::ptr::{null, null_mut};
+use std::ffi::{CString, c_void};
+use std::fmt::Display;
+use std::ptr::{NonNull, null, null_mut};
 
-use clgl_helpers::opencl::{self, Device, Event, Memory, Platform, Queue, check, error_name};
+use clgl_helpers::calls::report;
+use clgl_helpers::opencl::{
+    self, Device, DeviceType, Event, Kernel, Memory, Platform, Queue, check,
+};
 use clgl_helpers::sharing::Object;
-use clgl_helpers::{Context, Error, ErrorKind, Result};
+use clgl_helpers::{Context, Error, ErrorKind, Result, format};
+use opencl_sys::cl_egl::{
+    clCreateEventFromEGLSyncKHR_fn, clCreateFromEGLImageKHR_fn, clEnqueueAcquireEGLObjectsKHR_fn,
+    clEnqueueReleaseEGLObjectsKHR_fn,
+};
+use opencl_sys::cl_function_types::{
+    clCreateContext_fn, clCreateContextFromType_fn, clSetKernelArg_fn, clSetUserEventStatus_fn,
+};
 use opencl_sys::*;
 
-use super::outcome::{Outcome, Stop, fail};
-use super::trial::Trial;
+use super::stop::{Checked, Failure, Stop, status_name};
 
 /// What an answer holds before the driver gives it, so that one which is not given shows.
 const UNANSWERED: u32 = 0xCDCD_CDCD;
 
 /// Fails unless the status of `result` is one of `codes`, of which the first is the usual one.
-pub fn refused<T>(result: Result<T>, codes: &[cl_int]) -> Outcome {
+pub fn refused<T>(result: Result<T>, codes: &[cl_int]) -> Checked {
     let (call, code) = match result.as_ref().map_err(Error::kind) {
         Ok(_) => ("the call", CL_SUCCESS),
         Err(ErrorKind::Cl { call, code }) => (call, code),
@@ -24,16 +34,8 @@ pub fn refused<T>(result: Result<T>, codes: &[cl_int]) -> Outcome {
     if codes.contains(&code) {
         return Ok(());
     }
-    let name = |code| error_name(code).map_or_else(|| code.to_string(), str::to_owned);
-    fail(format_args!("{call} gave {}, not {}", name(code), name(codes[0])))
-}
-
-#[derive(Clone, Copy)]
-pub enum Creator {
-    /// `clCreateContext`.
-    Device,
-    /// `clCreateContextFromType`.
-    Type,
+    let symptom = format!("{}, not {}", status_name(code), status_name(codes[0]));
+    Err(Failure::new(&symptom, format_args!("{call} gave {symptom}")).into())
 }
 
 /// A context on its way from the thread that made it.
@@ -41,7 +43,7 @@ pub struct NewContext(usize);
 
 impl NewContext {
     pub fn into_context(self) -> opencl::Context {
-        // SAFETY: it was just made, and this is its one reference.
+        // SAFETY: it was just made, this is its one reference, and the trial's GL context outlasts it.
         unsafe { opencl::Context::from_raw(self.0 as cl_context) }
     }
 }
@@ -64,6 +66,9 @@ pub struct Arguments<'a> {
     pub waits: List<'a, Event>,
 }
 
+/// An `EGLDisplay`, and an image or a fence. Each is valid, null or destroyed.
+pub type EglHandles = (*mut c_void, *mut c_void);
+
 /// The calls, for any thread, while the trial lasts.
 pub struct RawCl {
     platform: Platform,
@@ -73,35 +78,45 @@ pub struct RawCl {
     pub properties: Vec<[cl_context_properties; 2]>,
 }
 
-/// The function `$name` of the platform, with the type that the specification gives it.
+/// The name and the address of the platform's function whose type is `$type`. It needs an `unsafe` block.
 macro_rules! function {
-    ($raw:expr, $name:expr, ($($argument:ty),*) -> $result:ty) => {
-        std::mem::transmute::<std::ptr::NonNull<c_void>, unsafe extern "system" fn($($argument),*) -> $result>(
-            $raw.platform.function($name)?,
-        )
+    ($raw:expr, $type:ident) => {{
+        let name = stringify!($type).trim_end_matches("_fn");
+        let address = $raw.platform.function(&CString::new(name).expect("it has no NUL"))?;
+        (name, std::mem::transmute::<NonNull<c_void>, $type>(address).expect("it is not null"))
+    }};
+}
+
+/// Makes a `call` that returns its status.
+fn status(name: &'static str, shown: impl Display, call: impl FnOnce() -> cl_int) -> Result<()> {
+    check(name, report(name, shown, call, |&code| status_name(code)))
+}
+
+/// Makes a `call` that returns a handle, which must be null exactly if the status is an error.
+/// Without `has_room` for the status, a null handle is the result.
+fn create(
+    name: &'static str,
+    shown: impl Display,
+    has_room: bool,
+    call: impl FnOnce(*mut cl_int) -> *mut c_void,
+) -> Result<*mut c_void> {
+    let call = || {
+        let mut code = if has_room { UNANSWERED as cl_int } else { CL_SUCCESS };
+        (call(if has_room { &raw mut code } else { null_mut() }), code)
     };
-}
-
-fn label(name: &'static CStr) -> &'static str {
-    name.to_str().expect("the name is ASCII")
-}
-
-/// A handle that `call` made, which must be null exactly if `status` is an error.
-fn created(call: &'static str, handle: *mut c_void, status: cl_int) -> Result<*mut c_void> {
-    if handle.is_null() == (status == CL_SUCCESS) {
-        return Err(Error::invalid(format!(
-            "{call} gave the handle {handle:?} with the status {status}"
-        )));
+    let describe =
+        |&(handle, code): &(*mut c_void, _)| format!("{handle:p}, {}", status_name(code));
+    let (handle, code) = report(name, shown, call, describe);
+    if has_room && handle.is_null() == (code == CL_SUCCESS) {
+        let answer = format_args!("the handle {handle:?} with the status {code}");
+        return Err(Error::bad_answer(name, answer));
     }
-    check(call, status).map(|()| handle)
+    check(name, code).map(|()| handle)
 }
 
 impl RawCl {
-    pub fn new(trial: &Trial<'_>) -> Result<Self> {
-        Ok(Self::without_context(trial.gl(), trial.device())?.in_context(Some(trial.context())))
-    }
-
-    pub fn without_context(gl: &Context, device: Device) -> Result<Self> {
+    /// In a null context.
+    pub fn new(gl: &Context, device: Device) -> Result<Self> {
         let platform = device.platform()?;
         let (system, display, gl) = gl.handles().expect("the context is one of ours");
         let properties = vec![
@@ -117,138 +132,158 @@ impl RawCl {
         Self { context: context.map_or(0, |context| context.raw() as usize), ..self }
     }
 
+    /// `clCreateContext` for `devices`; with none, `clCreateContextFromType`.
     pub fn create_context(
         &self,
-        creator: Creator,
+        devices: &[Device],
         properties: &[[isize; 2]],
     ) -> Result<NewContext> {
-        type Properties = *const cl_context_properties;
-        type Data = *mut c_void;
-        let (list, mut status) = ([properties.as_flattened(), &[0]].concat(), UNANSWERED as cl_int);
-        let kind: cl_device_type = self.device.value(CL_DEVICE_TYPE)?;
+        let list = [properties.as_flattened(), &[0]].concat();
+        let handles: Vec<cl_device_id> = devices.iter().map(|device| device.raw()).collect();
         // SAFETY: the list ends in 0, and its handles are valid or point to readable memory.
-        let (call, context) = unsafe {
-            match creator {
-                Creator::Device => {
-                    let create = function!(self, c"clCreateContext", (Properties, cl_uint, *const cl_device_id, Data, Data, *mut cl_int) -> cl_context);
-                    (
-                        "clCreateContext",
-                        create(
-                            list.as_ptr(),
-                            1,
-                            &self.device.raw(),
-                            null_mut(),
-                            null_mut(),
-                            &mut status,
-                        ),
+        let context = unsafe {
+            if handles.is_empty() {
+                let kind = self.device.value::<u64>(CL_DEVICE_TYPE)? & !CL_DEVICE_TYPE_DEFAULT;
+                let (name, call) = function!(self, clCreateContextFromType_fn);
+                create(name, format_args!("{list:x?}, type {kind}"), true, |code| {
+                    call(list.as_ptr(), kind, None, null_mut(), code)
+                })
+            } else {
+                let (name, call) = function!(self, clCreateContext_fn);
+                create(name, format_args!("{list:x?}, {handles:?}"), true, |code| {
+                    call(
+                        list.as_ptr(),
+                        handles.len() as _,
+                        handles.as_ptr(),
+                        None,
+                        null_mut(),
+                        code,
                     )
-                }
-                Creator::Type => {
-                    let create = function!(self, c"clCreateContextFromType", (Properties, cl_device_type, Data, Data, *mut cl_int) -> cl_context);
-                    let kind = kind & !CL_DEVICE_TYPE_DEFAULT;
-                    (
-                        "clCreateContextFromType",
-                        create(list.as_ptr(), kind, null_mut(), null_mut(), &mut status),
-                    )
-                }
+                })
             }
         };
-        created(call, context, status).map(|context| NewContext(context as usize))
+        context.map(|context| NewContext(context as usize))
     }
 
-    /// The addresses of the devices that `clGetGLContextInfoKHR` gives. Without `room`, the size is asked first.
+    /// The devices that `clGetGLContextInfoKHR` gives. Without `room`, the size is asked first.
     pub fn devices(
         &self,
         properties: &[[isize; 2]],
         query: cl_uint,
         room: Option<usize>,
-    ) -> Result<Vec<usize>> {
-        const NAME: &CStr = c"clGetGLContextInfoKHR";
-        let (list, mut devices, mut size) =
-            ([properties.as_flattened(), &[0]].concat(), [0_usize; 64], room.unwrap_or(0));
-        // SAFETY: the list is as for `create_context`, and no more room is named than `devices` has.
-        unsafe {
-            let get = function!(self, NAME, (*const isize, cl_uint, usize, *mut usize, *mut usize) -> cl_int);
-            if room.is_none() {
-                check(label(NAME), get(list.as_ptr(), query, 0, null_mut(), &mut size))?;
+    ) -> Result<Vec<Device>> {
+        let list = [properties.as_flattened(), &[0]].concat();
+        let (mut handles, mut size) = ([UNANSWERED as usize; 64], UNANSWERED as usize);
+        let most = size_of_val(&handles);
+        // SAFETY: the type is that of the function.
+        let (name, get) = unsafe { function!(self, clGetGLContextInfoKHR_fn) };
+        let mut ask = |room: usize| {
+            let to = if room == 0 { null_mut() } else { handles.as_mut_ptr().cast() };
+            let shown = format_args!("{list:x?}, {}, {room} bytes", opencl::name(query));
+            // SAFETY: the list is as for `create_context`, and no more room is named than `to` has.
+            status(name, shown, || unsafe {
+                get(list.as_ptr(), query, room.min(most), to, &mut size)
+            })?;
+            match size <= most && size.is_multiple_of(size_of::<usize>()) {
+                true => Ok(size),
+                false => Err(Error::bad_answer(name, format_args!("a list of {size} bytes"))),
             }
-            size = size.min(size_of_val(&devices));
-            if size > 0 {
-                check(
-                    label(NAME),
-                    get(list.as_ptr(), query, size, devices.as_mut_ptr(), null_mut()),
-                )?;
-            }
-        }
-        Ok(devices[..size / size_of::<usize>()].to_vec())
+        };
+        let size = match room.map_or_else(|| ask(0), Ok)? {
+            0 => 0,
+            room => ask(room)?,
+        };
+        let all = self.platform.devices(DeviceType::ALL)?;
+        let known = |&handle: &usize| {
+            let found = all.iter().copied().find(|device| device.raw().addr() == handle);
+            found.ok_or_else(|| {
+                Error::bad_answer(name, "a handle that is no device of the platform")
+            })
+        };
+        handles[..size / size_of::<usize>()].iter().map(known).collect()
     }
 
-    /// Whether `CL_DEVICES_FOR_GL_CONTEXT_KHR` has the device.
-    pub fn lists_device(&self) -> Result<bool> {
-        let all = self.devices(&self.properties, CL_DEVICES_FOR_GL_CONTEXT_KHR, None)?;
-        Ok(all.contains(&self.device.raw().addr()))
+    /// `CL_DEVICES_FOR_GL_CONTEXT_KHR`.
+    pub fn sharing_devices(&self) -> Result<Vec<Device>> {
+        self.devices(&self.properties, CL_DEVICES_FOR_GL_CONTEXT_KHR, None)
     }
 
     fn create_memory(
         &self,
         flags: cl_mem_flags,
         object: Object,
-        status: Option<&mut cl_int>,
-    ) -> Result<(&'static str, cl_mem)> {
-        let (context, status) =
-            (self.context as cl_context, status.map_or(null_mut(), std::ptr::from_mut));
-        let call = match object {
-            Object::Buffer(_) => c"clCreateFromGLBuffer",
-            Object::Renderbuffer(_) => c"clCreateFromGLRenderbuffer",
-            Object::Texture { .. } => c"clCreateFromGLTexture",
-        };
-        // SAFETY: the context is null or valid, the status null or writable, and the driver checks the rest.
-        let memory = unsafe {
-            match object {
-                Object::Texture { target, name, level } => {
-                    function!(self, call, (cl_context, cl_mem_flags, u32, i32, u32, *mut cl_int) -> cl_mem)(
-                        context, flags, target, level, name, status,
-                    )
+        has_room: bool,
+    ) -> Result<Option<Memory>> {
+        let context = self.context as cl_context;
+        let shown = format!("{context:p}, flags {flags:#x}");
+        // SAFETY: the context is null or valid, and the driver checks the rest. A result is new.
+        unsafe {
+            let memory = match object {
+                Object::Texture { target, name: texture, level } => {
+                    let (name, call) = function!(self, clCreateFromGLTexture_fn);
+                    let shown =
+                        format!("{shown}, {}, level {level}, {texture}", format::name(target));
+                    create(name, shown, has_room, |code| {
+                        call(context, flags, target, level, texture, code)
+                    })
                 }
-                Object::Buffer(name) | Object::Renderbuffer(name) => {
-                    function!(self, call, (cl_context, cl_mem_flags, u32, *mut cl_int) -> cl_mem)(
-                        context, flags, name, status,
-                    )
+                Object::Buffer(number) | Object::Renderbuffer(number) => {
+                    let (name, call) = match object {
+                        Object::Buffer(_) => function!(self, clCreateFromGLBuffer_fn),
+                        _ => function!(self, clCreateFromGLRenderbuffer_fn),
+                    };
+                    create(name, format!("{shown}, {number}"), has_room, |code| {
+                        call(context, flags, number, code)
+                    })
                 }
-            }
-        };
-        Ok((label(call), memory))
+            }?;
+            Ok((!memory.is_null()).then(|| Memory::from_raw(memory)))
+        }
     }
 
     pub fn share(&self, flags: cl_mem_flags, object: Object) -> Result<Memory> {
-        let mut status = UNANSWERED as cl_int;
-        let (call, memory) = self.create_memory(flags, object, Some(&mut status))?;
-        // SAFETY: it has just been made.
-        created(call, memory, status).map(|memory| unsafe { Memory::from_raw(memory) })
+        self.create_memory(flags, object, true).map(|made| made.expect("a null one is an error"))
     }
 
     /// Whether `object` can be shared with a null `errcode_ret`.
     pub fn shares_without_code(&self, object: Object) -> Result<bool> {
-        let (_, memory) = self.create_memory(CL_MEM_READ_ONLY, object, None)?;
-        // SAFETY: it has just been made.
-        Ok((!memory.is_null()).then(|| unsafe { Memory::from_raw(memory) }).is_some())
+        self.create_memory(CL_MEM_READ_ONLY, object, false).map(|made| made.is_some())
+    }
+
+    /// Whether `clCreateFromEGLImageKHR` makes an object. Without `has_room`, `errcode_ret` is null.
+    pub fn shares_egl_image(
+        &self,
+        (display, image): EglHandles,
+        flags: cl_mem_flags,
+        properties: &[[isize; 2]],
+        has_room: bool,
+    ) -> Result<bool> {
+        let (context, list) =
+            (self.context as cl_context, [properties.as_flattened(), &[0]].concat());
+        let shown = format!("{context:p}, {display:p}, {image:p}, flags {flags:#x}, {list:x?}");
+        // SAFETY: the context is null or valid, the list ends in 0, and the driver checks the rest.
+        unsafe {
+            let (name, call) = function!(self, clCreateFromEGLImageKHR_fn);
+            let call = |code| call(context, display, image, flags, list.as_ptr(), code);
+            let memory = create(name, shown, has_room, call)?;
+            Ok((!memory.is_null()).then(|| Memory::from_raw(memory)).is_some())
+        }
     }
 
     /// The type and the name from `clGetGLObjectInfo`, each if it is `wanted`.
     pub fn object_info(&self, memory: Option<&Memory>, wanted: [bool; 2]) -> Result<[u32; 2]> {
-        let mut answers = [UNANSWERED; 2];
-        let [kind, name] = answers.each_mut().map(std::ptr::from_mut);
-        let (kind, name) =
-            (if wanted[0] { kind } else { null_mut() }, if wanted[1] { name } else { null_mut() });
+        let (mut answers, memory) = ([UNANSWERED; 2], memory.map_or(null_mut(), Memory::raw));
+        let places = answers.each_mut().map(std::ptr::from_mut);
+        let [kind, number] =
+            [0, 1].map(|index| if wanted[index] { places[index] } else { null_mut() });
         // SAFETY: each argument is null or valid.
-        let status = unsafe {
-            function!(self, c"clGetGLObjectInfo", (cl_mem, *mut u32, *mut u32) -> cl_int)(
-                memory.map_or(null_mut(), Memory::raw),
-                kind,
-                name,
-            )
-        };
-        check("clGetGLObjectInfo", status).map(|()| answers)
+        unsafe {
+            let (name, get) = function!(self, clGetGLObjectInfo_fn);
+            status(name, format_args!("{memory:p}, {kind:p}, {number:p}"), || {
+                get(memory, kind, number)
+            })?;
+        }
+        Ok(answers)
     }
 
     /// The value from `clGetGLTextureInfo` if it has `room`, up to 8 bytes, and its size if that is wanted.
@@ -260,62 +295,84 @@ impl RawCl {
         wants_size: bool,
     ) -> Result<(u32, usize)> {
         let (mut value, mut size) = ([UNANSWERED; 2], UNANSWERED as usize);
-        let to = if room.is_some() { value.as_mut_ptr() } else { null_mut() };
+        let to = if room.is_some() { value.as_mut_ptr().cast() } else { null_mut() };
         let size_to = if wants_size { &raw mut size } else { null_mut() };
+        let (memory, room) = (memory.map_or(null_mut(), Memory::raw), room.unwrap_or(0).min(8));
+        let shown = format!("{memory:p}, {}, {room}, {to:p}, {size_to:p}", opencl::name(query));
         // SAFETY: each argument is null or valid, and no more room is named than `value` has.
-        let status = unsafe {
-            let get = function!(self, c"clGetGLTextureInfo", (cl_mem, cl_uint, usize, *mut u32, *mut usize) -> cl_int);
-            get(
-                memory.map_or(null_mut(), Memory::raw),
-                query,
-                room.unwrap_or(0).min(8),
-                to,
-                size_to,
-            )
-        };
-        check("clGetGLTextureInfo", status).map(|()| (value[0], size))
+        unsafe {
+            let (name, get) = function!(self, clGetGLTextureInfo_fn);
+            status(name, shown, || get(memory, query, room, to, size_to))?;
+        }
+        Ok((value[0], size))
     }
 
     /// The status of an acquire or a release, and whether it made an event.
-    pub fn hand_over(&self, name: &'static CStr, call: &Arguments<'_>) -> (Result<()>, bool) {
-        let objects: Vec<_> =
+    pub fn hand_over(
+        &self,
+        is_egl: bool,
+        is_release: bool,
+        call: &Arguments<'_>,
+    ) -> Result<(Result<()>, bool)> {
+        let objects: Vec<cl_mem> =
             call.objects.1.iter().map(|memory| memory.map_or(null_mut(), Memory::raw)).collect();
-        let waits: Vec<_> =
+        let waits: Vec<cl_event> =
             call.waits.1.iter().map(|event| event.map_or(null_mut(), Event::raw)).collect();
-        let (objects, waits) = (raw_list(call.objects.0, &objects), raw_list(call.waits.0, &waits));
         let (queue, mut event) = (call.queue.map_or(null_mut(), Queue::raw), null_mut());
-        // SAFETY: each handle is null or valid, and each list is null or as long as its count.
-        let mut enqueue = || unsafe {
-            let enqueue = function!(self, name, (cl_command_queue, cl_uint, *const cl_mem, cl_uint, *const cl_event, *mut cl_event) -> cl_int);
-            check(label(name), enqueue(queue, objects.0, objects.1, waits.0, waits.1, &mut event))
-        };
-        let result = enqueue();
-        // SAFETY: the call has just made it.
-        (result, (!event.is_null()).then(|| unsafe { Event::from_raw(event) }).is_some())
+        let shown =
+            format!("{queue:p}, {}, {objects:?}, {}, {waits:?}", call.objects.0, call.waits.0);
+        let (objects, waits) = (raw_list(call.objects.0, &objects), raw_list(call.waits.0, &waits));
+        // SAFETY: each handle is null or valid, each list is null or as long as its count, and an
+        // event is new.
+        unsafe {
+            let (name, enqueue) = match (is_egl, is_release) {
+                (false, false) => function!(self, clEnqueueAcquireGLObjects_fn),
+                (false, true) => function!(self, clEnqueueReleaseGLObjects_fn),
+                (true, false) => function!(self, clEnqueueAcquireEGLObjectsKHR_fn),
+                (true, true) => function!(self, clEnqueueReleaseEGLObjectsKHR_fn),
+            };
+            let call = || enqueue(queue, objects.0, objects.1, waits.0, waits.1, &mut event);
+            let result = status(name, shown, call);
+            Ok((result, (!event.is_null()).then(|| Event::from_raw(event)).is_some()))
+        }
+    }
+
+    /// `clSetKernelArg` of the first parameter, which is an image of any type.
+    pub fn set_image(&self, kernel: &Kernel, image: &Memory) -> Result<()> {
+        let handle = image.raw();
+        // SAFETY: the kernel is valid, and is given a valid memory object.
+        unsafe {
+            let (name, set) = function!(self, clSetKernelArg_fn);
+            let call = || set(kernel.raw(), 0, size_of::<cl_mem>(), (&raw const handle).cast());
+            status(name, format_args!("0, {handle:p}"), call)
+        }
     }
 
     /// `clSetUserEventStatus`, on any event.
     pub fn complete(&self, event: &Event) -> Result<()> {
-        const NAME: &CStr = c"clSetUserEventStatus";
         // SAFETY: the event is valid.
-        let status = unsafe {
-            function!(self, NAME, (cl_event, cl_int) -> cl_int)(event.raw(), CL_COMPLETE)
-        };
-        check(label(NAME), status)
+        unsafe {
+            let (name, set) = function!(self, clSetUserEventStatus_fn);
+            status(name, format_args!("{:p}, 0", event.raw()), || set(event.raw(), CL_COMPLETE))
+        }
     }
 
-    /// `clCreateEventFromGLsyncKHR`, of a sync that may be none.
-    pub fn event(&self, sync: *mut c_void) -> Result<Event> {
-        const NAME: &CStr = c"clCreateEventFromGLsyncKHR";
-        let mut status = UNANSWERED as cl_int;
+    /// An event from a `sync` that may be none: one of EGL's if there is a `display`, and else of GL's.
+    pub fn event(&self, display: Option<*mut c_void>, sync: *mut c_void) -> Result<Event> {
+        let context = self.context as cl_context;
         // SAFETY: the context is null or valid, and the driver checks the sync. The event is then new.
         unsafe {
-            let event = function!(self, NAME, (cl_context, *mut c_void, *mut cl_int) -> cl_event)(
-                self.context as cl_context,
-                sync,
-                &mut status,
-            );
-            created(label(NAME), event, status).map(|event| Event::from_raw(event))
+            let event = if let Some(display) = display {
+                let (name, call) = function!(self, clCreateEventFromEGLSyncKHR_fn);
+                let shown = format_args!("{context:p}, {sync:p}, {display:p}");
+                create(name, shown, true, |code| call(context, sync, display, code))
+            } else {
+                let (name, call) = function!(self, clCreateEventFromGLsyncKHR_fn);
+                create(name, format_args!("{context:p}, {sync:p}"), true, |code| {
+                    call(context, sync, code)
+                })
+            };
+            event.map(|event| Event::from_raw(event))
         }
     }
 }

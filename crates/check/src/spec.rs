@@ -2,6 +2,7 @@
 
 use clgl_helpers::sharing::Object;
 use clgl_helpers::{BufferStorage, Face, Format, Layout, RenderbufferDesc, TextureDesc};
+use clgl_probe::Profile;
 use opencl_sys::*;
 
 /// `GL_RGBA` without a size, which is all that GLES 2 has.
@@ -11,6 +12,28 @@ pub const UNSIZED_RGBA: Format = Format { internal: gl::RGBA, ..Format::RGBA8 };
 pub const fn packed(order: u32) -> Format {
     let cl = if order == gl::BGRA { Format::BGRA.cl } else { Format::RGBA8.cl };
     Format { internal: gl::RGBA, layout: Layout::new(order, gl::UNSIGNED_INT_8_8_8_8_REV), cl }
+}
+
+pub const FACES: [(&str, Face); 6] = [
+    ("positive_x", Face::PositiveX),
+    ("negative_x", Face::NegativeX),
+    ("positive_y", Face::PositiveY),
+    ("negative_y", Face::NegativeY),
+    ("positive_z", Face::PositiveZ),
+    ("negative_z", Face::NegativeZ),
+];
+
+/// The format of the checks that are not about formats. The table lacks the only one of GLES 2.
+pub fn usual_format(profile: Profile) -> Format {
+    if profile == Profile::Gles2 { UNSIZED_RGBA } else { Format::RGBA8 }
+}
+
+/// Whether the specification's table has `format`.
+pub fn is_in_the_table(format: Format) -> bool {
+    match format.internal {
+        gl::RGBA => format.layout.ty == gl::UNSIGNED_INT_8_8_8_8_REV,
+        internal => internal != gl::BGRA && format.cl.is_some(),
+    }
 }
 
 /// A format's name in the names of checks.
@@ -31,6 +54,11 @@ pub enum Spec {
     View {
         desc: TextureDesc,
         level: usize,
+    },
+    /// One slice of a 3D texture, as an EGL image can be.
+    Slice {
+        desc: TextureDesc,
+        slice: usize,
     },
     /// A buffer texture over the middle of a longer buffer.
     Range(TextureDesc),
@@ -89,16 +117,36 @@ impl Spec {
         Self::Buffer { bytes, storage: BufferStorage::Mutable(gl::DYNAMIC_DRAW) }
     }
 
-    /// A 2D texture that every GL has.
-    pub fn texture(width: usize, height: usize) -> Self {
-        TextureDesc::new_2d(width, height, UNSIZED_RGBA).into()
+    /// An ordinary 2D texture.
+    pub fn texture(profile: Profile, width: usize, height: usize) -> Self {
+        TextureDesc::new_2d(width, height, usual_format(profile)).into()
     }
 
-    fn desc(self) -> Option<TextureDesc> {
+    pub fn desc(self) -> Option<TextureDesc> {
         match self {
-            Self::Texture { desc, .. } | Self::View { desc, .. } | Self::Range(desc) => Some(desc),
+            Self::Texture { desc, .. } | Self::View { desc, .. } => Some(desc),
+            Self::Slice { desc, .. } | Self::Range(desc) => Some(desc),
             Self::Renderbuffer(_) | Self::Buffer { .. } => None,
         }
+    }
+
+    /// The kind of object, as in the names of checks.
+    pub fn target_word(self) -> &'static str {
+        let kind = |spec: Self| match spec.object(0) {
+            Object::Texture { target, .. } if spec.face().is_none() => Some(target),
+            Object::Texture { .. } => Some(gl::TEXTURE_CUBE_MAP),
+            Object::Renderbuffer(_) => Some(gl::RENDERBUFFER),
+            Object::Buffer(_) => None,
+        };
+        let mut targets = TARGETS.iter().chain(&MULTISAMPLE_TARGETS);
+        let found = targets.find(|target| kind((target.make)(Format::RGBA8)) == kind(self));
+        found.map_or("buffer", |target| target.word)
+    }
+
+    /// The name of a cube map's face.
+    pub fn face(self) -> Option<&'static str> {
+        let target = self.desc()?.target;
+        FACES.iter().find(|(_, face)| face.target() == target).map(|(word, _)| *word)
     }
 
     /// A buffer counts as a row of bytes.
@@ -115,6 +163,7 @@ impl Spec {
             Self::Texture { desc, level, .. } | Self::View { desc, level } => {
                 desc.level_size(level)
             }
+            Self::Slice { desc, .. } => [desc.size[0], desc.size[1], 1],
             Self::Range(desc) => desc.size,
             Self::Renderbuffer(desc) => [desc.size[0], desc.size[1], 1],
             Self::Buffer { bytes, .. } => [bytes, 1, 1],
@@ -138,7 +187,7 @@ impl Spec {
             Self::Texture { desc, level, .. } => {
                 Object::Texture { target: desc.target, name, level: level as i32 }
             }
-            Self::View { desc, .. } | Self::Range(desc) => {
+            Self::View { desc, .. } | Self::Slice { desc, .. } | Self::Range(desc) => {
                 Object::Texture { target: desc.target, name, level: 0 }
             }
             Self::Renderbuffer(_) => Object::Renderbuffer(name),
@@ -148,7 +197,21 @@ impl Spec {
 
     /// Its `CL_MEM_TYPE`.
     pub fn memory_type(self) -> cl_mem_object_type {
-        self.object(0).opencl_types().expect("checks use targets that can be shared").1
+        match self {
+            Self::Slice { .. } => CL_MEM_OBJECT_IMAGE2D,
+            _ => self.object(0).opencl_types().expect("checks use targets that can be shared").1,
+        }
+    }
+
+    pub fn can_be_egl_image(self) -> bool {
+        let is_flat = match self {
+            Self::Texture { desc, base: 0, .. } => {
+                desc.target == gl::TEXTURE_2D || self.face().is_some()
+            }
+            Self::Slice { .. } | Self::Renderbuffer(_) => true,
+            _ => false,
+        };
+        is_flat && !self.format().layout.is_depth()
     }
 
     pub fn is_large(self) -> bool {

@@ -4,18 +4,18 @@
 
 use std::cell::RefCell;
 
-use clgl_helpers::compare::{Comparison, Tolerance, check};
+use clgl_helpers::compare::{Cause, Comparison, Tolerance, check};
 use clgl_helpers::format::name;
 use clgl_helpers::opencl::{ImageShape, Memory};
 use clgl_helpers::sharing::{Access, Object};
 use clgl_helpers::texture::Level;
-use clgl_helpers::{Buffer, Error, ErrorKind, Pixels, Renderbuffer, Result, Texture};
+use clgl_helpers::{Buffer, EglImage, Error, ErrorKind, Pixels, Renderbuffer, Result, Texture};
 use clgl_runner::Picture;
 
-use super::outcome::{Failure, Outcome, Stop, during, not_in_gl, not_in_opencl};
 use super::spec::Spec;
+use super::stop::{Checked, Failure, Side, Stop, during, known_as, not_in_gl, not_in_opencl};
 use super::support;
-use super::trial::{Side, Trial};
+use super::trial::Trial;
 
 /// The bytes on each side of a buffer texture's range. GL may ask for no larger alignment.
 const MARGIN: usize = 256;
@@ -23,6 +23,7 @@ const MARGIN: usize = 256;
 enum Store {
     Texture(Texture, usize),
     View { view: Texture, parent: Texture, level: usize },
+    Slice(Texture, usize),
     Range(Texture, Buffer),
     Renderbuffer(Renderbuffer),
     Buffer(Buffer),
@@ -42,21 +43,36 @@ pub struct Subject<'a> {
     others: Vec<Pixels>,
 }
 
-/// Sharing is promised only for what GL has made, so GL's refusal is no failure.
-pub fn made<T>(result: Result<T>) -> Outcome<T> {
+/// Sharing is promised only for what GL has made, so GL may refuse a target, a format or a size.
+/// An error in any other call is a failure.
+pub fn made<T>(result: Result<T>) -> Checked<T> {
+    const MAY_REFUSE: [&str; 9] = [
+        "glBindTexture",
+        "glBufferData",
+        "glBufferStorage",
+        "glReadPixels",
+        "glRenderbufferStorage",
+        "glTexBuffer",
+        "glTexImage",
+        "glTexParameter",
+        "glTexStorage",
+    ];
     result.or_else(|error| match error.kind() {
-        ErrorKind::Gl { code: gl::OUT_OF_MEMORY, .. } | ErrorKind::Mismatch => Err(error.into()),
-        ErrorKind::Gl { .. }
-        | ErrorKind::IncompleteFramebuffer { .. }
-        | ErrorKind::OverLimit
-        | ErrorKind::Unavailable => not_in_gl(error.message()),
+        ErrorKind::Gl { call, code }
+            if code != gl::OUT_OF_MEMORY && MAY_REFUSE.iter().any(|it| call.starts_with(it)) =>
+        {
+            not_in_gl(error.message())
+        }
+        ErrorKind::IncompleteFramebuffer { .. } | ErrorKind::OverLimit | ErrorKind::Unavailable => {
+            not_in_gl(error.message())
+        }
         _ => Err(error.into()),
     })
 }
 
 impl<'a> Subject<'a> {
     /// An object of random data. Every other level and face has data of its own.
-    pub fn new(trial: &'a Trial<'a>, spec: Spec, access: Access) -> Outcome<Self> {
+    pub fn new(trial: &'a Trial<'a>, spec: Spec, access: Access) -> Checked<Self> {
         let pixels = trial.random(spec)?;
         let mut others = Vec::new();
         let store = match trial.alone() {
@@ -69,7 +85,9 @@ impl<'a> Subject<'a> {
             },
         };
         let object = spec.object(match &store {
-            Store::Texture(texture, _) | Store::Range(texture, _) => texture.name(),
+            Store::Texture(texture, _) | Store::Slice(texture, _) | Store::Range(texture, _) => {
+                texture.name()
+            }
             Store::View { view, .. } => view.name(),
             Store::Renderbuffer(renderbuffer) => renderbuffer.name(),
             Store::Buffer(buffer) => buffer.name(),
@@ -96,6 +114,12 @@ impl<'a> Subject<'a> {
         if let Store::Texture(texture, _) = &self.store { Some(texture) } else { None }
     }
 
+    /// EGL need not make an image of every kind of object.
+    pub fn egl_image(&self) -> Checked<EglImage> {
+        let slice = if let Store::Slice(_, slice) = self.store { slice } else { 0 };
+        made(EglImage::of_slice(self.trial.gl(), self.object, slice))
+    }
+
     pub fn expected(&self) -> Pixels {
         self.expected.borrow().clone()
     }
@@ -118,7 +142,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Gives it new data through GL.
-    pub fn upload(&self) -> Outcome {
+    pub fn upload(&self) -> Checked {
         let pixels = self.fresh()?;
         self.write(&pixels)?;
         self.expect(pixels);
@@ -129,6 +153,11 @@ impl<'a> Subject<'a> {
         match &self.store {
             Store::Texture(texture, level) => texture.level(*level).write(pixels),
             Store::View { parent, level, .. } => parent.level(*level).write(pixels),
+            Store::Slice(texture, slice) => {
+                let (mut whole, bytes) = (texture.read()?, pixels.bytes());
+                whole.bytes_mut()[slice * bytes.len()..][..bytes.len()].copy_from_slice(bytes);
+                texture.write(&whole)
+            }
             Store::Range(texture, _) => texture.write(pixels),
             Store::Renderbuffer(renderbuffer) => renderbuffer.write(pixels),
             Store::Buffer(buffer) => buffer.write(pixels.bytes()),
@@ -136,7 +165,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub fn read(&self) -> Outcome<Pixels> {
+    pub fn read(&self) -> Checked<Pixels> {
         self.read_store().or_else(|error| {
             // GLES need not be able to read all that it has, but sharing must not be what stops it.
             if self.plain().is_none() && self.trial.gl().is_gles() {
@@ -151,6 +180,7 @@ impl<'a> Subject<'a> {
         match &self.store {
             Store::Texture(texture, level) => texture.level(*level).read(),
             Store::View { parent, level, .. } => parent.level(*level).read(),
+            Store::Slice(texture, slice) => Ok(slices(&texture.read()?)?.swap_remove(*slice)),
             Store::Range(texture, _) => texture.read(),
             Store::Renderbuffer(renderbuffer) => renderbuffer.read(),
             Store::Buffer(buffer) => Pixels::new(size, layout, &buffer.read::<u8>()?),
@@ -163,7 +193,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Gives a texture new data by drawing, and does not wait for that.
-    pub fn draw(&self) -> Outcome {
+    pub fn draw(&self) -> Checked {
         let pixels = self.fresh()?;
         let draw = |subject: &Self| {
             subject.texture().expect("the spec is of a texture").level(0).draw(&pixels)
@@ -187,7 +217,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Fails unless `actual`, which `reader` got, is what the object must hold.
-    pub fn compare(&self, reader: &str, actual: &Pixels, tolerance: Tolerance) -> Outcome {
+    pub fn compare(&self, reader: &str, actual: &Pixels, tolerance: Tolerance) -> Checked {
         let (expected, previous) = (self.expected.borrow(), self.previous.borrow());
         let mut comparison = Comparison::new(&*expected, actual).tolerance(tolerance);
         if comparison.run()?.is_none() {
@@ -209,21 +239,35 @@ impl<'a> Subject<'a> {
             }
         }
         let mismatch = comparison.run()?.expect("they have just differed");
-        let sheet = self.trial.alone().is_none().then(|| comparison.sheet(&mismatch)).flatten();
+        // A report has no room for a large picture.
+        let is_small = !self.spec.is_large() && self.spec.size().iter().all(|&side| side <= 2048);
+        let sheet = (is_small && self.trial.alone().is_none())
+            .then(|| comparison.sheet(&mismatch))
+            .flatten();
         let pictures = sheet.iter().map(|png| Picture::new(reader, png)).collect();
-        Err(Stop::Fail(Failure { text: format!("{reader}: {mismatch}"), pictures }))
+        // One wrong pitch looks like a shift, another face or noise, depending on the object.
+        let symptom = match mismatch.cause {
+            Some(Cause::AllZeros | Cause::Unwritten) => "no data",
+            Some(Cause::PreviousFrame) => "the previous frame's data",
+            Some(Cause::SwappedChannels(_)) => "swapped channels",
+            Some(Cause::WrongMipLevel(_)) => "the data of another level",
+            _ => "wrong data",
+        };
+        Err(Failure { pictures, ..Failure::new(symptom, format_args!("{reader}: {mismatch}")) }
+            .into())
     }
 
     /// Fails unless GL reads what the object must hold.
-    pub fn verify(&self) -> Outcome {
+    pub fn verify(&self) -> Checked {
         let reader = if self.plain().is_some() { "the host reads" } else { "GL reads" };
         self.compare(reader, &self.read()?, self.tolerance())
     }
 
     /// Fails if anything has changed in the GL object outside the shared part.
-    pub fn verify_others(&self) -> Outcome {
+    pub fn verify_others(&self) -> Checked {
         for (expected, (part, actual)) in self.others.iter().zip(self.store.read_others()?) {
             let unchanged = check(expected, &actual, Tolerance::EXACT).map_err(Stop::from);
+            let unchanged = known_as("a part that was not shared has changed", unchanged);
             during(format_args!("{part}, which was not shared, has changed"), unchanged)?;
         }
         Ok(())
@@ -261,6 +305,13 @@ impl Store {
                 let parent = filled(desc, level)?;
                 Self::View { view: parent.level(level).view()?, parent, level }
             }
+            Spec::Slice { desc, slice } => {
+                let (mut whole, bytes) = (trial.random(desc.into())?, pixels.bytes());
+                whole.bytes_mut()[slice * bytes.len()..][..bytes.len()].copy_from_slice(bytes);
+                *others = slices(&whole)?;
+                others.remove(slice);
+                Self::Slice(Texture::with_pixels(gl, desc, &whole)?, slice)
+            }
             Spec::Range(desc) => {
                 others.extend([
                     trial.random(Spec::buffer(MARGIN))?,
@@ -296,6 +347,11 @@ impl Store {
                 };
                 other_images(texture, *level).map(read).collect()
             }
+            Self::Slice(texture, shared) => {
+                let all = slices(&texture.read()?)?.into_iter().enumerate();
+                let others = all.filter(|(slice, _)| slice != shared);
+                Ok(others.map(|(slice, pixels)| (format!("slice {slice}"), pixels)).collect())
+            }
             Self::Range(_, buffer) => {
                 let (bytes, spec) = (buffer.read::<u8>()?, Spec::buffer(MARGIN));
                 let part = |side, bytes| {
@@ -310,13 +366,23 @@ impl Store {
     }
 }
 
+fn slices(whole: &Pixels) -> Result<Vec<Pixels>> {
+    let ([width, height, depth], bytes) = (whole.size(), whole.bytes());
+    let slice = |bytes| {
+        let mut pixels = Pixels::zeros([width, height, 1], whole.layout())?;
+        pixels.bytes_mut().copy_from_slice(bytes);
+        Ok(pixels)
+    };
+    bytes.chunks(bytes.len() / depth).map(slice).collect()
+}
+
 fn other_images(texture: &Texture, level: usize) -> impl Iterator<Item = Level<'_>> {
     let shared = (texture.desc().target, level);
     texture.images().filter(move |image| (image.target(), image.index()) != shared)
 }
 
 /// An object like `spec` that only OpenCL sees.
-fn plain(trial: &Trial<'_>, spec: Spec, access: Access, pixels: &Pixels) -> Outcome<Memory> {
+fn plain(trial: &Trial<'_>, spec: Spec, access: Access, pixels: &Pixels) -> Checked<Memory> {
     let (context, flags) = (trial.context(), access.flags());
     let Some(format) = spec.format().cl.filter(|_| !spec.is_buffer()) else {
         return Ok(Memory::buffer(context, flags, pixels.bytes())?);

@@ -5,12 +5,12 @@ use clgl_helpers::{BufferStorage, Error, ErrorKind, Format, Result};
 use opencl_sys::*;
 
 use super::data::has_stencil;
-use super::outcome::{Outcome, not_in_opencl};
-use super::spec::{Spec, UNSIZED_RGBA};
+use super::spec::{Spec, UNSIZED_RGBA, is_in_the_table};
+use super::stop::{Checked, not_in_opencl, not_promised};
 use super::trial::Trial;
 
 /// Skips an object that is larger than the device's images or buffers may be.
-pub fn need_size(trial: &Trial<'_>, spec: Spec) -> Outcome {
+pub fn need_size(trial: &Trial<'_>, spec: Spec) -> Checked {
     const FLAT: [u32; 2] = [CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT];
     let device = trial.device();
     let bytes = spec.format().layout.image_bytes(spec.pixels_size())?;
@@ -41,7 +41,7 @@ pub fn need_size(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// Skips an object that needs an extension or a size which the device lacks.
-pub fn need(trial: &Trial<'_>, spec: Spec) -> Outcome {
+pub fn need(trial: &Trial<'_>, spec: Spec) -> Checked {
     let layout = spec.format().layout;
     if spec.samples() > 0 {
         trial.need("cl_khr_gl_msaa_sharing")?;
@@ -65,14 +65,16 @@ pub fn has_format(trial: &Trial<'_>, spec: Spec, access: Access) -> Result<bool>
     Ok(spec.format().cl.is_some_and(|format| formats.contains(&format)))
 }
 
+/// Every device with images has these, and the depth extension brings its own.
+pub fn is_required(format: Format) -> bool {
+    let (order, ty) = format.cl.unwrap_or_default();
+    order == CL_RGBA && ![CL_SNORM_INT8, CL_SNORM_INT16].contains(&ty) || format.layout.is_depth()
+}
+
 /// What it means that `clCreateFromGL*` gave `error`.
-pub fn refusal<T>(trial: &Trial<'_>, spec: Spec, access: Access, error: Error) -> Outcome<T> {
+pub fn refusal<T>(trial: &Trial<'_>, spec: Spec, access: Access, error: Error) -> Checked<T> {
     let ErrorKind::Cl { code, .. } = error.kind() else { return Err(error.into()) };
-    let (order, ty) = spec.format().cl.unwrap_or_default();
-    // Every device with images has these, and the depth extension brings its own.
-    let is_required = order == CL_RGBA && ![CL_SNORM_INT8, CL_SNORM_INT16].contains(&ty)
-        || spec.format().layout.is_depth();
-    let is_written_volume = spec.memory_type() == CL_MEM_OBJECT_IMAGE3D && access != Access::Read;
+    let is_unwritable = access != Access::Read && !trial.kernels_write(spec.memory_type())?;
     match code {
         CL_INVALID_OPERATION | CL_INVALID_MIP_LEVEL
             if matches!(spec.object(0), Object::Texture { level: 1.., .. }) =>
@@ -80,9 +82,15 @@ pub fn refusal<T>(trial: &Trial<'_>, spec: Spec, access: Access, error: Error) -
             not_in_opencl("levels above 0")
         }
         CL_INVALID_IMAGE_FORMAT_DESCRIPTOR | CL_IMAGE_FORMAT_NOT_SUPPORTED
-            if (!is_required || is_written_volume) && !has_format(trial, spec, access)? =>
+            if (!is_required(spec.format()) || is_unwritable)
+                && !has_format(trial, spec, access)? =>
         {
-            not_in_opencl(format_args!("the format of {}", spec.format()))
+            not_in_opencl("a format that it lacks for plain images too")
+        }
+        CL_INVALID_IMAGE_FORMAT_DESCRIPTOR | CL_IMAGE_FORMAT_NOT_SUPPORTED
+            if !is_in_the_table(spec.format()) =>
+        {
+            not_promised(Err(error.into()))
         }
         _ => Err(error.into()),
     }
@@ -107,7 +115,7 @@ pub fn gl_must_make(trial: &Trial<'_>, spec: Spec, error: &Error) -> bool {
 
 /// Whether kernels can write it.
 pub fn kernels_write(trial: &Trial<'_>, spec: Spec) -> Result<bool> {
-    let has = |extension| trial.device().has_extension(extension);
-    Ok((spec.memory_type() != CL_MEM_OBJECT_IMAGE3D || has("cl_khr_3d_image_writes")?)
-        && (spec.format().internal != gl::SRGB8_ALPHA8 || has("cl_khr_srgb_image_writes")?))
+    Ok(trial.kernels_write(spec.memory_type())?
+        && (spec.format().internal != gl::SRGB8_ALPHA8
+            || trial.device().has_extension("cl_khr_srgb_image_writes")?))
 }

@@ -7,12 +7,13 @@ use clgl_helpers::format::name;
 use clgl_helpers::sharing::Object;
 use clgl_probe::{Environment, Profile};
 use clgl_runner::process::{self, End};
-use clgl_runner::{Outcome, Report};
+use clgl_runner::{Case, Outcome, Report};
 use serde::Serialize;
 
+use super::blame::LACKING;
 use super::groups::format_name;
-use super::outcome::NOT_IN_OPENCL;
 use super::spec::TARGETS;
+use super::stop::Side;
 
 /// The heading of each column.
 pub const HEADINGS: [&str; TARGETS.len()] =
@@ -22,20 +23,32 @@ pub const HEADINGS: [&str; TARGETS.len()] =
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
+    /// The data went both ways.
     Passed,
+    /// It did not, or the driver crashed.
     Failed,
+    /// GL does not make such an object.
     NotInGl,
+    /// OpenCL does not share it.
     NotInOpencl,
 }
 
 /// One format on one target.
 #[derive(Serialize)]
 pub struct Trip {
+    /// GL's internal format.
     pub format: String,
+    /// GL's target.
     pub target: String,
+    /// How it went.
     pub result: Verdict,
     /// The reason, unless it passed.
     pub detail: String,
+}
+
+/// Whether a skip is OpenCL's doing: it lacks something, or refuses what it need not share.
+fn is_refused(case: &Case) -> bool {
+    case.diagnosis.traits.get(LACKING).is_none_or(|side| side != Side::Gl.name())
 }
 
 /// For each format that the extension can share, a trip on each target in turn. The checks run in
@@ -72,7 +85,7 @@ pub fn trips(profile: Profile, environment: &Environment) -> Result<Vec<Trip>, S
             let detail = case.map_or("this kind of GL has no such target", |case| &case.message);
             let result = match case.map_or(Outcome::Skipped, |case| case.outcome) {
                 Outcome::Passed => Verdict::Passed,
-                Outcome::Skipped if detail.starts_with(NOT_IN_OPENCL) => Verdict::NotInOpencl,
+                Outcome::Skipped if case.is_some_and(is_refused) => Verdict::NotInOpencl,
                 Outcome::Skipped => Verdict::NotInGl,
                 _ => Verdict::Failed,
             };

@@ -2,25 +2,61 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ffi::CStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use clap::ValueEnum;
 use clgl_helpers::opencl::{self, Device, Event, Kernel, Memory, Program, Queue};
-use clgl_helpers::sharing::Session;
-use clgl_helpers::{Buffer, Context, ErrorKind, Generator, Pixels, Result};
+use clgl_helpers::sharing::{Provider, Session};
+use clgl_helpers::{Buffer, Context, ErrorKind, Generator, Pixels, Place, Result, WindowSystem};
 use clgl_probe::Profile;
 use opencl_sys::*;
 
-use super::outcome::{Outcome, fail, not_in_gl, not_in_opencl};
 use super::raw_cl::RawCl;
 use super::spec::Spec;
-use super::{data, kernels};
+use super::stop::{Checked, Failure, Kind, Side, Stop, not_in_gl, not_in_opencl, require};
+use super::{data, global_gl, kernels};
 
-/// One API, without the other.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Side {
+/// How an object is handed from GL to OpenCL.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Way {
     Gl,
-    Opencl,
+    /// As an EGL image, to a context without GL.
+    EglImage,
+    /// The same with EGL fences, for which a driver may want a context that shares with GL.
+    EglEvent,
+}
+
+impl Way {
+    pub fn extension(self) -> &'static str {
+        ["cl_khr_gl_sharing", "cl_khr_egl_image", "cl_khr_egl_event"][self as usize]
+    }
+
+    pub fn provider(self, device: Device) -> Result<Provider> {
+        let emulated = self.extension().replace("cl_khr", "cl_clgl_emulated");
+        Ok(match self {
+            Self::Gl => Provider::of(device)?,
+            _ if device.has_extension(&emulated)? => Provider::Layer,
+            _ if device.has_extension(self.extension())? => Provider::Driver,
+            _ => Provider::Nobody,
+        })
+    }
+}
+
+/// Where GL contexts of `profile` may be had, on one window `system` or on any.
+pub fn places(profile: Profile, system: Option<WindowSystem>) -> Vec<Place> {
+    let mut places = Place::all(profile.into());
+    places.retain(|place| system.is_none_or(|system| place.system() == system));
+    places
+}
+
+/// One on `cl_khr_gl_sharing`. Only `clgl info` has a device without that, where the session copies.
+fn session(gl: &Context, device: Device) -> Result<Session> {
+    if Provider::of(device)? == Provider::Nobody {
+        return Session::with_device(gl, device);
+    }
+    let context = gl.share_with(device)?;
+    let queue = Queue::new(&context, device)?;
+    Session::with_queue(gl, context, queue)
 }
 
 /// What lasts from one check to the next, since contexts and programs are slow to make.
@@ -29,60 +65,112 @@ pub struct Contexts {
     programs: RefCell<HashMap<String, Program>>,
     /// These use up names, so that a texture and its buffer do not have the same by chance.
     _spare: Vec<Buffer>,
-    apis: Apis,
+    opencl: Opencl,
+    gl: Option<(Context, Place)>,
 }
 
-enum Apis {
-    Both(Session, Context),
-    Gl(Context),
-    Opencl(Queue, opencl::Context, Device),
+enum Opencl {
+    None,
+    Session(Session),
+    /// For EGL images, or alone.
+    Own(Queue, opencl::Context, Device),
 }
 
-impl Contexts {
-    /// A driver may decline a kind of GL context or a window system, unless it offers the device for it.
-    pub fn shared(gl: Context, device: Device) -> Outcome<Self> {
-        const DECLINED: [cl_int; 2] =
-            [CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, CL_INVALID_OPERATION];
-        let error = match Session::with_device(&gl, device) {
-            Ok(session) => return Ok(Self::of(Apis::Both(session, gl))),
+impl Opencl {
+    fn own(context: opencl::Context, device: Device) -> Result<Self> {
+        Ok(Self::Own(Queue::new(&context, device)?, context, device))
+    }
+
+    /// A driver may decline a kind of GL context, a window system or a GPU, unless it offers the
+    /// device for it.
+    fn sharing(gl: &Context, place: &Place, device: Device) -> Checked<Self> {
+        const DECLINED: [cl_int; 3] =
+            [CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, CL_INVALID_OPERATION, CL_INVALID_PROPERTY];
+        global_gl::link();
+        let error = match session(gl, device) {
+            Ok(session) => return Ok(Self::Session(session)),
             Err(error) => error,
         };
-        let complaint = format!("sharing with {gl:?}: {}", error.message());
+        let complaint = format!("sharing with {gl:?} ({place}): {}", error.message());
         match error.kind() {
             ErrorKind::Cl { call: "clCreateContext", code } if DECLINED.contains(&code) => {
-                match RawCl::without_context(&gl, device)?.lists_device() {
-                    Ok(true) => {
-                        fail(complaint + ", although clGetGLContextInfoKHR lists the device")
-                    }
-                    _ => not_in_opencl(complaint),
+                if !RawCl::new(gl, device)?.sharing_devices().is_ok_and(|all| all.contains(&device))
+                {
+                    return not_in_opencl(complaint);
                 }
+                let symptom = "clCreateContext declines a device that clGetGLContextInfoKHR lists";
+                Err(Failure::new(symptom, format_args!("{complaint}: {symptom}")).into())
             }
             _ => Err(error.into()),
         }
     }
 
-    /// Like `shared`, for a kind of GL context that the device has already shared with.
-    pub fn shared_again(gl: Context, device: Device) -> Result<Self> {
-        Ok(Self::of(Apis::Both(Session::with_device(&gl, device)?, gl)))
+    fn for_egl(gl: &Context, device: Device, way: Way) -> Checked<Self> {
+        if gl.egl_handles().is_none() {
+            return not_in_gl("an EGL context");
+        }
+        let may_share = way == Way::EglEvent && device.has_extension(Way::Gl.extension())?;
+        let shared = may_share.then(|| gl.share_with(device).ok()).flatten();
+        Ok(Self::own(shared.map_or_else(|| opencl::Context::new(device), Ok)?, device)?)
+    }
+}
+
+impl Contexts {
+    /// On the first of `places` that the device shares with.
+    pub fn shared(places: &[Place], profile: Profile, device: Device, way: Way) -> Checked<Self> {
+        Self::first(places, profile, |gl, place| match way {
+            Way::Gl => Opencl::sharing(gl, place, device),
+            _ => Opencl::for_egl(gl, device, way),
+        })
     }
 
-    pub fn gl_alone(gl: Context) -> Self {
-        Self::of(Apis::Gl(gl))
+    /// Like `shared`, at a place that the device has already shared with.
+    pub fn shared_again(place: &Place, profile: Profile, device: Device) -> Result<Self> {
+        let gl = Context::at(place, profile.into())?;
+        Ok(Self::of(Opencl::Session(session(&gl, device)?), Some((gl, place.clone()))))
     }
 
-    pub fn opencl_alone(device: Device) -> Outcome<Self> {
-        let context = opencl::Context::new(device)?;
-        Ok(Self::of(Apis::Opencl(Queue::new(&context, device)?, context, device)))
+    pub fn gl_alone(places: &[Place], profile: Profile) -> Checked<Self> {
+        Self::first(places, profile, |_, _| Ok(Opencl::None))
     }
 
-    fn of(apis: Apis) -> Self {
-        let spare = match &apis {
-            Apis::Both(_, gl) | Apis::Gl(gl) => {
-                (0..5).flat_map(|_| Buffer::new(gl, &[0_u8])).collect()
+    pub fn opencl_alone(device: Device) -> Checked<Self> {
+        Ok(Self::of(Opencl::own(opencl::Context::new(device)?, device)?, None))
+    }
+
+    /// Where no place will do, the one that got furthest tells why.
+    fn first(
+        places: &[Place],
+        profile: Profile,
+        join: impl Fn(&Context, &Place) -> Checked<Opencl>,
+    ) -> Checked<Self> {
+        let mut stops = Vec::new();
+        for place in places {
+            let gl = Context::at(place, profile.into()).or_else(|error| match error.kind() {
+                ErrorKind::Unavailable => not_in_gl(error.message()),
+                _ => Err(error.into()),
+            });
+            match gl.and_then(|gl| Ok((join(&gl, place)?, gl))) {
+                Ok((opencl, gl)) => return Ok(Self::of(opencl, Some((gl, place.clone())))),
+                Err(stop) => stops.push(stop),
             }
-            Apis::Opencl(..) => Vec::new(),
+        }
+        let rank = |stop: &Stop| match stop {
+            Stop::Fail(failure) => u8::from(failure.kind == Kind::Ours),
+            Stop::Skip(Side::Opencl, _) => 2,
+            Stop::Skip(Side::Gl, _) => 3,
         };
-        Self { programs: RefCell::default(), _spare: spare, apis }
+        stops.into_iter().min_by_key(rank).map_or(not_in_gl("that window system"), Err)
+    }
+
+    fn of(opencl: Opencl, gl: Option<(Context, Place)>) -> Self {
+        let spare = gl.iter().flat_map(|(gl, _)| (0..5).flat_map(|_| Buffer::new(gl, &[0_u8])));
+        Self { programs: RefCell::default(), _spare: spare.collect(), opencl, gl }
+    }
+
+    /// Not in OpenCL alone.
+    pub fn gl(&self) -> Option<&(Context, Place)> {
+        self.gl.as_ref()
     }
 }
 
@@ -95,7 +183,7 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// The data depends on `seed` alone, so a check that is run by itself gets the same.
-    pub fn new(contexts: &'a Contexts, profile: Profile, seed: impl Hash) -> Outcome<Self> {
+    pub fn new(contexts: &'a Contexts, profile: Profile, seed: impl Hash) -> Checked<Self> {
         let mut hasher = DefaultHasher::new();
         seed.hash(&mut hasher);
         let trial =
@@ -113,38 +201,50 @@ impl<'a> Trial<'a> {
 
     /// The only API in use, unless both are.
     pub fn alone(&self) -> Option<Side> {
-        match self.contexts.apis {
-            Apis::Both(..) => None,
-            Apis::Gl(_) => Some(Side::Gl),
-            Apis::Opencl(..) => Some(Side::Opencl),
+        match (&self.contexts.opencl, &self.contexts.gl) {
+            (Opencl::None, _) => Some(Side::Gl),
+            (_, None) => Some(Side::Opencl),
+            _ => None,
         }
     }
 
     pub fn gl(&self) -> &'a Context {
-        match &self.contexts.apis {
-            Apis::Both(_, gl) | Apis::Gl(gl) => gl,
-            Apis::Opencl(..) => unreachable!("the check needs GL"),
-        }
+        &self.contexts.gl().expect("the check needs GL").0
     }
 
-    /// Makes GL contexts like the trial's, on any thread, each in a share group of its own.
-    pub fn gl_maker(&self) -> impl Fn() -> Result<Context> + Sync + use<> {
-        let (system, ..) = self.gl().handles().expect("the context is one of ours");
-        let profile = self.profile.into();
-        move || Context::with_window_system(system, profile)
+    pub fn place(&self) -> &'a Place {
+        &self.contexts.gl().expect("the check needs GL").1
     }
 
-    pub fn session(&self) -> &'a Session {
-        match &self.contexts.apis {
-            Apis::Both(session, _) => session,
-            _ => unreachable!("the check needs both APIs"),
-        }
+    /// Where objects are shared through `cl_khr_gl_sharing`.
+    pub fn session(&self) -> Option<&'a Session> {
+        if let Opencl::Session(session) = &self.contexts.opencl { Some(session) } else { None }
+    }
+
+    /// Whether they are shared as EGL images.
+    pub fn is_egl(&self) -> bool {
+        self.alone().is_none() && self.session().is_none()
+    }
+
+    /// Fails unless the platform has the `functions` of an `extension` that the device lists.
+    pub fn has_functions(&self, extension: &str, functions: &[&CStr]) -> Checked {
+        let platform = self.device().platform()?;
+        functions.iter().try_for_each(|function| {
+            let has_it = platform.extension_function(function)?.is_some();
+            require(has_it, format_args!("{extension} is listed, but {function:?} has no address"))
+        })
+    }
+
+    /// Calls that the Rust API rules out, in its contexts.
+    pub fn raw(&self) -> Result<RawCl> {
+        Ok(RawCl::new(self.gl(), self.device())?.in_context(Some(self.context())))
     }
 
     fn opencl(&self) -> (&'a Queue, &'a opencl::Context, Device) {
-        match &self.contexts.apis {
-            Apis::Opencl(queue, context, device) => (queue, context, *device),
-            _ => (self.session().queue(), self.session().context(), self.session().device()),
+        match &self.contexts.opencl {
+            Opencl::Own(queue, context, device) => (queue, context, *device),
+            Opencl::Session(session) => (session.queue(), session.context(), session.device()),
+            Opencl::None => unreachable!("the check needs OpenCL"),
         }
     }
 
@@ -161,7 +261,7 @@ impl<'a> Trial<'a> {
     }
 
     /// A queue of the check's own, which it may leave in any state.
-    pub fn new_queue(&self, properties: cl_command_queue_properties) -> Outcome<Queue> {
+    pub fn new_queue(&self, properties: cl_command_queue_properties) -> Checked<Queue> {
         if properties & !self.device().value::<u64>(CL_DEVICE_QUEUE_PROPERTIES)? != 0 {
             return not_in_opencl("out-of-order queues");
         }
@@ -169,12 +269,12 @@ impl<'a> Trial<'a> {
     }
 
     /// Skips unless the device lists `extension`.
-    pub fn need(&self, extension: &str) -> Outcome {
+    pub fn need(&self, extension: &str) -> Checked {
         if self.device().has_extension(extension)? { Ok(()) } else { not_in_opencl(extension) }
     }
 
     /// Skips unless GL is at least that version of desktop GL, or of GLES.
-    pub fn need_gl(&self, desktop: u32, gles: u32, what: &str) -> Outcome {
+    pub fn need_gl(&self, desktop: u32, gles: u32, what: &str) -> Checked {
         if self.gl().is_at_least(desktop, gles) { Ok(()) } else { not_in_gl(what) }
     }
 
@@ -198,9 +298,21 @@ impl<'a> Trial<'a> {
         Memory::buffer(self.context(), CL_MEM_READ_WRITE, data)
     }
 
+    /// Whether kernels can write memory objects of type `kind`.
+    pub fn kernels_write(&self, kind: cl_mem_object_type) -> Result<bool> {
+        let device = self.device();
+        match kind {
+            CL_MEM_OBJECT_IMAGE3D => device.has_extension("cl_khr_3d_image_writes"),
+            CL_MEM_OBJECT_IMAGE2D_ARRAY if device.text(CL_DEVICE_PROFILE)? != "FULL_PROFILE" => {
+                device.has_extension("cles_khr_2d_image_array_writes")
+            }
+            _ => Ok(true),
+        }
+    }
+
     /// One of the kernels for objects like `spec`.
     pub fn kernel(&self, spec: Spec, name: &str) -> Result<Kernel> {
-        let source = kernels::source(spec, self.device().has_extension("cl_khr_3d_image_writes")?);
+        let source = kernels::source(spec, self.kernels_write(spec.memory_type())?);
         let mut programs = self.contexts.programs.borrow_mut();
         if !programs.contains_key(&source) {
             let program = Program::from_source(self.context(), source.as_bytes())?;

@@ -7,8 +7,8 @@ use clgl_helpers::{BufferStorage, Result};
 use opencl_sys::*;
 
 use crate::catalog::{Catalog, Repeat};
-use crate::outcome::Outcome;
 use crate::spec::Spec;
+use crate::stop::Checked;
 use crate::subject::Subject;
 use crate::trial::Trial;
 use crate::view::{Route, View};
@@ -33,7 +33,9 @@ pub fn list(catalog: &mut Catalog) {
     for route in [Route::Kernel, Route::Host] {
         for (word, storage) in storages {
             let spec = Spec::Buffer { bytes: 1001, storage };
-            catalog.add_trips(format_args!("buffer/storage/{word}"), rules::BUFFER, spec, route);
+            let rule =
+                if matches!(storage, Mutable(_)) { rules::BUFFER } else { rules::BUFFER_STORAGE };
+            catalog.add_trips(format_args!("buffer/storage/{word}"), rule, spec, route);
         }
         for bytes in [1, 3, 4096, 65537, (2 << 20) + 5, (16 << 20) + 5] {
             let name = format!("size/buffer/{bytes}");
@@ -61,7 +63,7 @@ pub fn list(catalog: &mut Catalog) {
         Repeat::InOpencl,
         Spec::buffer(256),
         |trial, spec| {
-            support::need_size(trial, Spec::texture(64, 1))?;
+            support::need_size(trial, Spec::texture(trial.profile, 64, 1))?;
             through(trial, spec, 0..256, |memory| {
                 memory.as_image(trial.context(), (CL_RGBA, CL_UNORM_INT8), 64)
             })
@@ -75,7 +77,7 @@ fn through(
     spec: Spec,
     range: std::ops::Range<usize>,
     derive: impl Fn(&Memory) -> Result<Memory>,
-) -> Outcome {
+) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let view = View::new(&subject)?;
     let derived = derive(view.memory())?;

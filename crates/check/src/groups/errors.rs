@@ -1,17 +1,18 @@
-//! The error code for each bad argument. Each check has exactly one thing wrong.
+//! The error code for each bad argument. Each check has one thing wrong, and takes the code of
+//! every condition that this meets.
 
-use clgl_helpers::opencl::{self, ImageShape, Memory, Queue};
+use clgl_helpers::opencl::{self, ImageShape, Memory};
 use clgl_helpers::sharing::{Access, Object};
 use clgl_helpers::{Face, Format, Texture, TextureDesc};
 use clgl_probe::Profile;
 use opencl_sys::*;
 
 use crate::catalog::{Catalog, Repeat};
-use crate::outcome::{Outcome, during, equal, not_in_opencl, require};
-use crate::raw_cl::{Arguments, RawCl, refused};
+use crate::raw_cl::refused;
 use crate::raw_gl::{Defect, RawGl};
 use crate::rules::{self, Rule};
-use crate::spec::{MULTISAMPLE_TARGETS, RENDERBUFFER, Spec, UNSIZED_RGBA};
+use crate::spec::{MULTISAMPLE_TARGETS, RENDERBUFFER, Spec, UNSIZED_RGBA, usual_format};
+use crate::stop::{Checked, during, not_in_opencl, not_promised, require};
 use crate::subject::{Subject, made};
 use crate::support;
 use crate::trial::Trial;
@@ -21,35 +22,38 @@ use crate::view::View;
 const UNUSED_NAME: u32 = 0x7F_FFFF;
 
 pub fn list(catalog: &mut Catalog) {
-    let renderbuffer = (RENDERBUFFER.make)(Format::RGBA8);
+    let (renderbuffer, is_desktop) = ((RENDERBUFFER.make)(Format::RGBA8), catalog.is_desktop());
     creation(catalog, "buffer", rules::BUFFER_ERRORS, Spec::buffer(64));
-    creation(catalog, "texture", rules::TEXTURE_ERRORS, Spec::texture(8, 8));
+    creation(catalog, "texture", rules::TEXTURE_ERRORS, catalog.texture(8, 8));
     creation(catalog, "renderbuffer", rules::RENDERBUFFER_ERRORS, renderbuffer);
     defects(catalog);
     textures(catalog);
     queries(catalog);
-    hand_over(catalog, "acquire", c"clEnqueueAcquireGLObjects");
-    hand_over(catalog, "release", c"clEnqueueReleaseGLObjects");
-    let mut restricted = vec![(
-        "depth_stencil",
-        rules::DEPTH_STENCIL,
-        TextureDesc::new_2d(7, 5, Format::DEPTH24_STENCIL8).into(),
-    )];
-    if catalog.is_desktop() {
-        restricted.push((
-            "multisample",
-            rules::MULTISAMPLE,
-            (MULTISAMPLE_TARGETS[0].make)(Format::RGBA8),
-        ));
+    let depth_stencil: Spec = TextureDesc::new_2d(7, 5, Format::DEPTH24_STENCIL8).into();
+    let mut add = |name: &str, rule, spec, body: fn(&Trial<'_>, Spec) -> Checked| {
+        catalog.add(format_args!("error/{name}"), rule, Repeat::Nowhere, spec, body);
+    };
+    add("host_commands/depth_stencil", rules::DEPTH_STENCIL, depth_stencil, host_commands);
+    add(
+        "plain_image/depth_stencil",
+        rules::PLAIN_DEPTH_STENCIL,
+        depth_stencil,
+        plain_depth_stencil,
+    );
+    if !is_desktop {
+        return;
     }
-    for (word, rule, spec) in restricted {
-        catalog.add(
-            format_args!("error/host_commands/{word}"),
-            rule,
-            Repeat::Nowhere,
-            spec,
-            host_commands,
-        );
+    let [flat, array] = MULTISAMPLE_TARGETS.map(|target| (target.make)(Format::RGBA8));
+    add("host_commands/multisample", rules::MULTISAMPLE, flat, host_commands);
+    let depth = (MULTISAMPLE_TARGETS[0].make)(Format::DEPTH_COMPONENT32F);
+    for (word, wanted, given) in [
+        ("array_for_2d", flat, array),
+        ("2d_for_an_array", array, flat),
+        ("colour_for_depth", depth, flat),
+    ] {
+        let name = format!("error/multisample_argument/{word}");
+        let body = move |trial: &Trial<'_>, given| wrong_argument(trial, wanted, given);
+        catalog.add(name, rules::MULTISAMPLE_ARGUMENT, Repeat::Nowhere, given, body);
     }
 }
 
@@ -59,30 +63,36 @@ fn add(
     name: &str,
     rule: Rule,
     spec: Spec,
-    body: impl Fn(&Subject<'_>) -> Outcome + 'static,
+    body: impl Fn(&Subject<'_>) -> Checked + 'static,
 ) {
     catalog.add(format_args!("error/{name}"), rule, Repeat::Nowhere, spec, move |trial, spec| {
         support::need(trial, spec)?;
         let subject = Subject::new(trial, spec, Access::Read)?;
+        if spec.format() == UNSIZED_RGBA {
+            // The table lacks it, so it may be a second thing that is wrong.
+            View::new(&subject)?;
+        }
         trial.finish_gl()?;
         body(&subject)
     });
 }
 
-fn sharing_is_refused(trial: &Trial<'_>, object: Object, codes: &[cl_int]) -> Outcome {
+fn sharing_is_refused(trial: &Trial<'_>, object: Object, codes: &[cl_int]) -> Checked {
     trial.finish_gl()?;
-    refused(RawCl::new(trial)?.share(CL_MEM_READ_ONLY, object), codes)
+    refused(trial.raw()?.share(CL_MEM_READ_ONLY, object), codes)
 }
 
 fn creation(catalog: &mut Catalog, word: &str, rule: Rule, spec: Spec) {
     add(catalog, &format!("{word}/null_context"), rule, spec, |subject| {
-        let raw = RawCl::new(subject.trial)?.in_context(None);
+        let raw = subject.trial.raw()?.in_context(None);
         refused(raw.share(CL_MEM_READ_ONLY, subject.object), &[CL_INVALID_CONTEXT])
     });
     add(catalog, &format!("{word}/context_without_gl"), rule, spec, |subject| {
         let plain = opencl::Context::new(subject.trial.device())?;
-        let raw = RawCl::new(subject.trial)?.in_context(Some(&plain));
-        refused(raw.share(CL_MEM_READ_ONLY, subject.object), &[CL_INVALID_CONTEXT])
+        let raw = subject.trial.raw()?.in_context(Some(&plain));
+        // The second is that of "Contexts".
+        let codes = [CL_INVALID_CONTEXT, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR];
+        refused(raw.share(CL_MEM_READ_ONLY, subject.object), &codes)
     });
     let flags = [
         ("two_access_flags", CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY),
@@ -91,21 +101,19 @@ fn creation(catalog: &mut Catalog, word: &str, rule: Rule, spec: Spec) {
     ];
     for (name, flags) in flags {
         add(catalog, &format!("{word}/{name}"), rule, spec, move |subject| {
-            refused(RawCl::new(subject.trial)?.share(flags, subject.object), &[CL_INVALID_VALUE])
+            refused(subject.trial.raw()?.share(flags, subject.object), &[CL_INVALID_VALUE])
         });
     }
     for (name, number) in [("name_0", 0), ("unused_name", UNUSED_NAME)] {
         add(catalog, &format!("{word}/{name}"), rule, spec, move |subject| {
             let (trial, object) = (subject.trial, spec.object(number));
             sharing_is_refused(trial, object, &[CL_INVALID_GL_OBJECT])?;
-            require(
-                !RawGl::new(trial.gl())?.exists(object),
-                "the refused call made the object in GL",
-            )
+            let exists = RawGl(trial.gl()).exists(object)?;
+            not_promised(require(!exists, "the refused call made the object in GL"))
         });
     }
     add(catalog, &format!("{word}/no_room_for_the_code"), rule, spec, move |subject| {
-        let raw = RawCl::new(subject.trial)?;
+        let raw = subject.trial.raw()?;
         require(!raw.shares_without_code(spec.object(0))?, "name 0 gave an object")?;
         require(raw.shares_without_code(subject.object)?, "a valid name gave no object")
     });
@@ -141,11 +149,18 @@ fn defects(catalog: &mut Catalog) {
         cases.push(("texture/border", texture, Defect::Border, CL_INVALID_OPERATION));
     }
     for (name, rule, defect, code) in cases {
-        let spec = if name.starts_with("buffer") { Spec::buffer(64) } else { Spec::texture(8, 8) };
+        use Defect::*;
+        let spec = if rule == buffer { Spec::buffer(64) } else { catalog.texture(8, 8) };
+        // What has no image has no format of the table either.
+        let has_no_format = matches!(
+            defect,
+            TextureWithoutImage | EmptyTexture | TextureWithoutBuffer | RenderbufferWithoutStorage
+        );
+        let codes = [code, if has_no_format { CL_INVALID_IMAGE_FORMAT_DESCRIPTOR } else { code }];
         add(catalog, name, rule, spec, move |subject| {
-            let raw = RawGl::new(subject.trial.gl())?;
-            let (object, _delete) = raw.make(defect)?;
-            sharing_is_refused(subject.trial, object, &[code])
+            let (object, _delete) =
+                RawGl(subject.trial.gl()).make(defect, spec.format().internal)?;
+            sharing_is_refused(subject.trial, object, &codes)
         });
     }
 }
@@ -157,12 +172,14 @@ fn textures(catalog: &mut Catalog) {
         name: subject.texture().map_or(0, Texture::name),
         level,
     };
-    let flat = TextureDesc::new_2d(8, 8, UNSIZED_RGBA);
+    let flat = TextureDesc::new_2d(8, 8, usual_format(catalog.profile));
     let (sized, cube) = (
         TextureDesc::new_2d(8, 8, Format::RGBA8),
-        TextureDesc::cube(Face::PositiveX, 8, UNSIZED_RGBA),
+        TextureDesc::cube(Face::PositiveX, 8, flat.format),
     );
     const NO_OBJECT: &[cl_int] = &[CL_INVALID_GL_OBJECT];
+    // Nor is the texture of that type.
+    const NO_TARGET: &[cl_int] = &[CL_INVALID_VALUE, CL_INVALID_GL_OBJECT];
     // A driver may refuse every level above 0 with a code of its own, and a level out of range is not defined.
     const NO_LEVEL: &[cl_int] = &[CL_INVALID_MIP_LEVEL, CL_INVALID_GL_OBJECT, CL_INVALID_OPERATION];
     const OUT_OF_RANGE: &[cl_int] = &[CL_INVALID_MIP_LEVEL, CL_INVALID_OPERATION];
@@ -170,10 +187,10 @@ fn textures(catalog: &mut Catalog) {
     // A name, the texture, a parameter to set, the target and level to ask for, and the codes.
     type Case = (&'static str, TextureDesc, Option<(u32, u32)>, u32, i32, &'static [cl_int]);
     let mut cases: Vec<Case> = vec![
-        ("target_0", flat, None, 0, 0, &[CL_INVALID_VALUE]),
-        ("target_of_a_renderbuffer", flat, None, gl::RENDERBUFFER, 0, &[CL_INVALID_VALUE]),
+        ("target_0", flat, None, 0, 0, NO_TARGET),
+        ("target_of_a_renderbuffer", flat, None, gl::RENDERBUFFER, 0, NO_TARGET),
         ("whole_cube_map", cube, None, gl::TEXTURE_CUBE_MAP, 0, &[CL_INVALID_VALUE]),
-        ("cube_map_array", flat, None, gl::TEXTURE_CUBE_MAP_ARRAY, 0, &[CL_INVALID_VALUE]),
+        ("cube_map_array", flat, None, gl::TEXTURE_CUBE_MAP_ARRAY, 0, NO_TARGET),
         ("2d_as_3d", flat, None, gl::TEXTURE_3D, 0, NO_OBJECT),
         ("2d_as_a_face", flat, None, gl::TEXTURE_CUBE_MAP_POSITIVE_X, 0, NO_OBJECT),
         ("2d_as_a_buffer", flat, None, gl::TEXTURE_BUFFER, 0, NO_OBJECT),
@@ -252,7 +269,7 @@ fn textures(catalog: &mut Catalog) {
         sharing_is_refused(
             subject.trial,
             named(subject, gl::TEXTURE_2D, -1),
-            &[CL_INVALID_MIP_LEVEL],
+            &[CL_INVALID_MIP_LEVEL, CL_INVALID_GL_OBJECT],
         )
     });
     let outside = [
@@ -268,14 +285,11 @@ fn textures(catalog: &mut Catalog) {
             &format!("{word}/format_outside_the_table"),
             rules::OTHER_FORMAT,
             spec,
-            |subject| match RawCl::new(subject.trial)?.share(CL_MEM_READ_ONLY, subject.object) {
+            |subject| match subject.trial.raw()?.share(CL_MEM_READ_ONLY, subject.object) {
                 Ok(memory) => {
                     let order = memory.shape()?.map_or(0, |shape| shape.format.0);
                     let has_colours = [CL_RGB, CL_RGBx, CL_RGBA, CL_BGRA, CL_ARGB].contains(&order);
-                    require(
-                        has_colours,
-                        format_args!("the channel order {order:#x} lacks a colour"),
-                    )
+                    require(has_colours, format_args!("{} lacks a colour", opencl::name(order)))
                 }
                 error => refused(error, &[CL_INVALID_IMAGE_FORMAT_DESCRIPTOR]),
             },
@@ -284,13 +298,13 @@ fn textures(catalog: &mut Catalog) {
 }
 
 fn queries(catalog: &mut Catalog) {
-    let (rule, buffer, texture) = (rules::QUERY_ERRORS, Spec::buffer(64), Spec::texture(8, 8));
+    let (rule, buffer, texture) = (rules::QUERY_ERRORS, Spec::buffer(64), catalog.texture(8, 8));
     for (name, is_null, code) in [
         ("null_object", true, CL_INVALID_MEM_OBJECT),
         ("plain_object", false, CL_INVALID_GL_OBJECT),
     ] {
         add(catalog, &format!("query/{name}"), rule, buffer, move |subject| {
-            let (raw, plain) = (RawCl::new(subject.trial)?, subject.trial.plain_buffer(&[0; 4])?);
+            let (raw, plain) = (subject.trial.raw()?, subject.trial.plain_buffer(&[0; 4])?);
             let memory = Some(&plain).filter(|_| !is_null);
             refused(raw.object_info(memory, [true; 2]), &[code])?;
             refused(raw.texture_info(memory, CL_GL_TEXTURE_TARGET, Some(4), false), &[code])
@@ -313,82 +327,33 @@ fn queries(catalog: &mut Catalog) {
         add(catalog, &format!("query/{name}"), rule, spec, move |subject| {
             let view = View::new(subject)?;
             refused(
-                RawCl::new(subject.trial)?.texture_info(Some(view.memory()), query, room, false),
+                subject.trial.raw()?.texture_info(Some(view.memory()), query, room, false),
                 &[code],
             )
         });
     }
 }
 
-fn hand_over(catalog: &mut Catalog, word: &'static str, function: &'static std::ffi::CStr) {
-    /// Given good arguments, and a plain buffer, a complete event and a queue without GL to spoil them with.
-    type Spoil = for<'a> fn(&mut Arguments<'a>, &'a (Memory, opencl::Event, Option<Queue>));
-    /// The one case that gets that queue, since a context takes a GPU a fifth of a second.
-    const WITHOUT_GL: &str = "queue_without_gl";
-    let cases: [(&str, Spoil, &[cl_int]); 11] = [
-        ("no_objects", |call, _| call.objects = (0, vec![]), &[CL_SUCCESS]),
-        ("list_without_a_count", |call, _| call.objects.0 = 0, &[CL_INVALID_VALUE]),
-        ("count_without_a_list", |call, _| call.objects.1.clear(), &[CL_INVALID_VALUE]),
-        ("null_object", |call, _| call.objects.1[0] = None, &[CL_INVALID_MEM_OBJECT]),
-        ("plain_object", |call, other| call.objects.1[0] = Some(&other.0), &[CL_INVALID_GL_OBJECT]),
-        (
-            "plain_object_after_a_shared_one",
-            |call, other| call.objects = (2, vec![call.objects.1[0], Some(&other.0)]),
-            &[CL_INVALID_GL_OBJECT],
-        ),
-        ("null_queue", |call, _| call.queue = None, &[CL_INVALID_COMMAND_QUEUE]),
-        (WITHOUT_GL, |call, other| call.queue = other.2.as_ref(), &[CL_INVALID_CONTEXT]),
-        (
-            "wait_count_without_a_list",
-            |call, _| call.waits = (1, vec![]),
-            &[CL_INVALID_EVENT_WAIT_LIST],
-        ),
-        (
-            "wait_list_without_a_count",
-            |call, other| call.waits = (0, vec![Some(&other.1)]),
-            &[CL_INVALID_EVENT_WAIT_LIST],
-        ),
-        ("null_event", |call, _| call.waits = (1, vec![None]), &[CL_INVALID_EVENT_WAIT_LIST]),
-    ];
-    for (name, spoil, codes) in cases {
-        add(
-            catalog,
-            &format!("{word}/{name}"),
-            rules::HAND_OVER_ERRORS,
-            Spec::buffer(64),
-            move |subject| {
-                let (trial, view) = (subject.trial, View::new(subject)?);
-                let (queue, device) = (trial.new_queue(0)?, trial.device());
-                let plain =
-                    (name == WITHOUT_GL).then(|| opencl::Context::new(device)).transpose()?;
-                let others = (
-                    trial.plain_buffer(&[0; 4])?,
-                    queue.marker(&[])?,
-                    plain.as_ref().map(|plain| Queue::new(plain, device)).transpose()?,
-                );
-                let mut call = Arguments {
-                    queue: Some(&queue),
-                    objects: (1, vec![Some(view.memory())]),
-                    waits: (0, vec![]),
-                };
-                spoil(&mut call, &others);
-                let attempt = || {
-                    let (result, has_event) = RawCl::new(trial)?.hand_over(function, &call);
-                    refused(result, codes)?;
-                    queue.finish()?;
-                    equal(
-                        "whether the refused call made an event",
-                        has_event && codes != [CL_SUCCESS],
-                        false,
-                    )
-                };
-                if word == "release" { view.acquired(attempt) } else { attempt() }
-            },
-        );
-    }
+/// The kernel is for one kind of multisample image, and the image is of another.
+fn wrong_argument(trial: &Trial<'_>, wanted: Spec, given: Spec) -> Checked {
+    let subject = Subject::new(trial, given, Access::Read)?;
+    let view = View::new(&subject)?;
+    support::need(trial, wanted)?;
+    let set = trial.raw()?.set_image(&trial.kernel(wanted, "measure")?, view.memory());
+    refused(set, &[CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE])
 }
 
-fn host_commands(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn plain_depth_stencil(trial: &Trial<'_>, spec: Spec) -> Checked {
+    support::need(trial, spec)?;
+    let (format, pixels) = (spec.format().cl.unwrap_or_default(), trial.random(spec)?);
+    let (shape, kind) = (ImageShape { format, size: spec.size() }, spec.memory_type());
+    // The specification names no code.
+    let codes =
+        [CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_OPERATION];
+    refused(Memory::image(trial.context(), CL_MEM_READ_ONLY, kind, shape, pixels.bytes()), &codes)
+}
+
+fn host_commands(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::Read)?;
     let (view, queue) = (View::new(&subject)?, trial.queue());
     let (memory, mut bytes) = (view.memory(), vec![0; view.memory().bytes()?]);

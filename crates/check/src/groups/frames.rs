@@ -5,11 +5,11 @@ use clgl_helpers::{Format, TextureDesc};
 use opencl_sys::*;
 
 use crate::catalog::{Catalog, Repeat, frame};
-use crate::outcome::{Outcome, during, equal};
 use crate::raw_gl::RawGl;
 use crate::spec::{RENDERBUFFER, Spec, format_word};
+use crate::stop::{Checked, Side, during, equal, not_promised};
 use crate::subject::Subject;
-use crate::trial::{Side, Trial};
+use crate::trial::{Trial, Way};
 use crate::view::{Route, View};
 use crate::{data, rules};
 
@@ -18,28 +18,30 @@ const FRAMES: usize = 6;
 pub fn list(catalog: &mut Catalog) {
     let renderbuffer = (RENDERBUFFER.make)(Format::RGBA8);
     let objects = [
-        ("texture", Spec::texture(33, 17)),
+        ("texture", catalog.texture(33, 17)),
         ("renderbuffer", renderbuffer),
         ("buffer", Spec::buffer(1001)),
     ];
     for (word, spec) in objects {
-        let mut add = |name: &str, rule, repeat, body: fn(&Trial<'_>, Spec) -> Outcome| {
+        let mut add = |name: &str, rule, repeat, body: fn(&Trial<'_>, Spec) -> Checked| {
             catalog.add(format_args!("frames/{word}/{name}"), rule, repeat, spec, body);
         };
         add("a_hundred", rules::HAND_OVER, Repeat::OnEitherSide, a_hundred);
         add("nothing_written", rules::HAND_OVER, Repeat::OnEitherSide, nothing_written);
         add("host_writes_read_only", rules::HAND_OVER, Repeat::OnEitherSide, host_writes_read_only);
-        add("shared_twice", rules::HAND_OVER, Repeat::OnEitherSide, shared_twice);
+        add("shared_twice", rules::SHARED_TWICE, Repeat::OnEitherSide, shared_twice);
         add("gl_state_stays", rules::BINDINGS, Repeat::Nowhere, gl_state_stays);
     }
+    let [texture, renderbuffer, buffer] = objects.map(|(_, spec)| spec);
+    let mut mixed = vec![texture, buffer, renderbuffer, texture, buffer];
+    let is_egl = catalog.way != Way::Gl;
+    mixed.retain(|spec| !is_egl || spec.can_be_egl_image());
     catalog.add(
         "frames/several_objects_at_once",
         rules::HAND_OVER,
         Repeat::InOpencl,
-        objects[0].1,
-        move |trial, _| {
-            several(trial, &[objects[0].1, objects[2].1, objects[1].1, objects[0].1, objects[2].1])
-        },
+        texture,
+        move |trial, _| several(trial, &mixed),
     );
     const QUICK: [Format; 5] =
         [Format::RGBA8, Format::RGBA16F, Format::RGBA32UI, Format::R32F, Format::R8I];
@@ -85,7 +87,7 @@ pub fn list(catalog: &mut Catalog) {
 }
 
 /// Some frames have new data from GL and some have none, since a driver may track what has changed.
-fn a_hundred(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn a_hundred(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let view = View::new(&subject)?;
     (1..=100).try_for_each(|number| {
@@ -96,7 +98,7 @@ fn a_hundred(trial: &Trial<'_>, spec: Spec) -> Outcome {
     })
 }
 
-fn nothing_written(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn nothing_written(trial: &Trial<'_>, spec: Spec) -> Checked {
     [Access::Write, Access::ReadWrite].into_iter().try_for_each(|access| {
         let subject = Subject::new(trial, spec, access)?;
         let view = View::new(&subject)?;
@@ -106,7 +108,7 @@ fn nothing_written(trial: &Trial<'_>, spec: Spec) -> Outcome {
     })
 }
 
-fn host_writes_read_only(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn host_writes_read_only(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::Read)?;
     let view = View::new(&subject)?;
     view.acquired(|| view.write(Route::Host))?;
@@ -114,7 +116,7 @@ fn host_writes_read_only(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// Both memory objects are the one GL object, so the release of the idle one undoes nothing.
-fn shared_twice(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn shared_twice(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let views = [View::new(&subject)?, View::new(&subject)?];
     views.iter().try_for_each(|view| frame(&subject, view, Route::Host))?;
@@ -122,10 +124,10 @@ fn shared_twice(trial: &Trial<'_>, spec: Spec) -> Outcome {
     during("with both acquired", subject.verify())
 }
 
-fn several(trial: &Trial<'_>, specs: &[Spec]) -> Outcome {
+fn several(trial: &Trial<'_>, specs: &[Spec]) -> Checked {
     let subjects = specs.iter().map(|&spec| Subject::new(trial, spec, Access::ReadWrite));
-    let subjects = subjects.collect::<Outcome<Vec<_>>>()?;
-    let views = subjects.iter().map(View::new).collect::<Outcome<Vec<_>>>()?;
+    let subjects = subjects.collect::<Checked<Vec<_>>>()?;
+    let views = subjects.iter().map(View::new).collect::<Checked<Vec<_>>>()?;
     let mut memories: Vec<_> = views.iter().map(View::memory).collect();
     for _ in 0..2 {
         subjects.iter().try_for_each(Subject::upload)?;
@@ -145,46 +147,46 @@ fn several(trial: &Trial<'_>, specs: &[Spec]) -> Outcome {
 }
 
 /// Other objects are bound meanwhile, with state that would spoil a copy made in this context.
-fn gl_state_stays(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn gl_state_stays(trial: &Trial<'_>, spec: Spec) -> Checked {
     let (subject, bound) =
         (Subject::new(trial, spec, Access::ReadWrite)?, Subject::new(trial, spec, Access::Read)?);
-    let raw = RawGl::new(trial.gl())?;
-    let _restore = raw.set_awkward_state(bound.object);
-    let before = raw.state();
+    let raw = RawGl(trial.gl());
+    let _restore = raw.set_awkward_state(bound.object)?;
+    let before = raw.state()?;
     let view = View::new(&subject)?;
     frame(&subject, &view, Route::Host)?;
 
     // These calls of the library would collect the error, so the queue is used directly.
     trial.finish_gl()?;
-    raw.raise_invalid_value();
+    raw.raise_invalid_value()?;
     trial.queue().acquire(&[view.memory()])?;
     trial.queue().release(&[view.memory()])?;
     trial.queue().finish()?;
-    equal("the list of GL's pending errors", raw.errors(), vec![gl::INVALID_VALUE])?;
-    for ((name, after), (_, before)) in raw.state().into_iter().zip(before) {
-        equal(&clgl_helpers::format::name(name), after, before)?;
-    }
-    during("the bound object", bound.verify())
+    let (errors, after) = (raw.errors()?, raw.state()?);
+    during("the bound object", bound.verify())?;
+    not_promised(equal("the list of GL's pending errors", errors, vec![gl::INVALID_VALUE]))?;
+    after.into_iter().zip(before).try_for_each(|((name, after), (_, before))| {
+        not_promised(equal(&clgl_helpers::format::name(name), after, before))
+    })
 }
 
 /// Frames in which `write` gives the object its data. Only OpenCL reads it, since a read in GL
 /// could bring to memory what a GPU has so far kept in a cache or in compressed form.
-fn written_by(subject: &Subject<'_>, mut write: impl FnMut() -> Outcome) -> Outcome {
-    let view = View::new(subject)?;
+fn written_by(view: &View<'_>, mut write: impl FnMut() -> Checked) -> Checked {
     (1..=FRAMES).try_for_each(|number| {
         write()?;
         during(format_args!("frame {number}"), view.acquired(|| view.verify(Route::Host)))
     })
 }
 
-fn drawn(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn drawn(trial: &Trial<'_>, spec: Spec) -> Checked {
     if trial.alone() == Some(Side::Opencl) {
         return a_hundred(trial, spec);
     }
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let level = subject.texture().expect("the spec is of a texture").level(0);
-    written_by(&subject, || subject.draw())?;
     let view = View::new(&subject)?;
+    written_by(&view, || subject.draw())?;
     (0..FRAMES).try_for_each(|_| {
         view.acquired(|| view.write(Route::Host))?;
         subject.compare("a shader samples", &level.sample()?, subject.tolerance())
@@ -192,14 +194,14 @@ fn drawn(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// The framebuffer stays bound, so nothing but the clear tells a driver that the texture changed.
-fn cleared(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn cleared(trial: &Trial<'_>, spec: Spec) -> Checked {
     if trial.alone() == Some(Side::Opencl) {
         return a_hundred(trial, spec);
     }
     trial.need_gl(30, 30, "glClearBuffer")?;
-    let (subject, raw) = (Subject::new(trial, spec, Access::Read)?, RawGl::new(trial.gl())?);
+    let (subject, raw) = (Subject::new(trial, spec, Access::Read)?, RawGl(trial.gl()));
     let _framebuffer = raw.bind_framebuffer(subject.object)?;
-    written_by(&subject, || {
+    written_by(&View::new(&subject)?, || {
         let pixels = data::uniform(subject.fresh()?);
         let color = data::to_kernel(&pixels, spec.format())[0];
         raw.clear(data::built_in_suffix(spec.format().layout), color)
@@ -208,14 +210,14 @@ fn cleared(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// The object stays bound to its image unit or storage block.
-fn stored(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn stored(trial: &Trial<'_>, spec: Spec) -> Checked {
     if trial.alone() == Some(Side::Opencl) {
         return a_hundred(trial, spec);
     }
     trial.need_gl(43, 31, "compute shaders")?;
-    let (subject, raw) = (Subject::new(trial, spec, Access::Read)?, RawGl::new(trial.gl())?);
+    let (subject, raw) = (Subject::new(trial, spec, Access::Read)?, RawGl(trial.gl()));
     let _program = raw.bind_storing_program(subject.object)?;
-    written_by(&subject, || {
+    written_by(&View::new(&subject)?, || {
         let (mut pixels, first) = (subject.expected(), trial.seed());
         for (word, index) in pixels.bytes_mut().chunks_mut(4).zip(0..) {
             word.copy_from_slice(&first.wrapping_add(index).to_le_bytes());

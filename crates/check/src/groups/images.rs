@@ -1,21 +1,19 @@
 //! Every target, format, level, face and size.
 
+use clgl_helpers::sharing::{Access, Provider};
 use clgl_helpers::{Face, Format, Layout, RenderbufferDesc, TextureDesc};
 use clgl_probe::Profile;
 
-use crate::catalog::Catalog;
-use crate::rules;
-use crate::spec::{MULTISAMPLE_TARGETS, Spec, TARGETS, Target, UNSIZED_RGBA, format_word, packed};
-use crate::view::Route;
-
-const FACES: [(&str, Face); 6] = [
-    ("positive_x", Face::PositiveX),
-    ("negative_x", Face::NegativeX),
-    ("positive_y", Face::PositiveY),
-    ("negative_y", Face::NegativeY),
-    ("positive_z", Face::PositiveZ),
-    ("negative_z", Face::NegativeZ),
-];
+use crate::catalog::{Catalog, Repeat};
+use crate::spec::{
+    FACES, MULTISAMPLE_TARGETS, Spec, TARGETS, Target, UNSIZED_RGBA, format_word, is_in_the_table,
+    packed, usual_format,
+};
+use crate::stop::{Checked, Side, Stop, require_that};
+use crate::subject::Subject;
+use crate::trial::Trial;
+use crate::view::{Route, View};
+use crate::{rules, support};
 
 /// The name of the checks of `format` on `target`, without the profile and the route.
 pub fn format_name(target: Target, format: Format) -> String {
@@ -24,14 +22,11 @@ pub fn format_name(target: Target, format: Format) -> String {
 
 pub fn list(catalog: &mut Catalog) {
     formats(catalog);
+    mappings(catalog);
+    samplers(catalog);
     commands(catalog);
     levels(catalog);
     sizes(catalog);
-}
-
-/// The format of the checks that are not about formats.
-fn usual_format(catalog: &Catalog) -> Format {
-    if catalog.profile == Profile::Gles2 { UNSIZED_RGBA } else { Format::RGBA8 }
 }
 
 fn formats(catalog: &mut Catalog) {
@@ -47,6 +42,7 @@ fn formats(catalog: &mut Catalog) {
             for route in routes.into_iter().take(if spec.is_for_kernels_only() { 1 } else { 2 }) {
                 let check = catalog.add_trips(format_name(target, format), rule, spec, route);
                 check.is_quick = target.word == "2d" || format == Format::RGBA8;
+                check.cell = Some([format_word(format), target.word.into()]);
             }
         }
     }
@@ -62,15 +58,72 @@ fn formats(catalog: &mut Catalog) {
     for (word, format) in unsized_formats {
         for route in [Route::Kernel, Route::Host] {
             let spec = TextureDesc::new_2d(7, 5, format).into();
-            catalog.add_trips(format_args!("format/2d/unsized_{word}"), rules::FORMAT, spec, route);
+            let rule = if format == floats { rules::FLOAT_RGBA } else { rules::FORMAT };
+            catalog.add_trips(format_args!("format/2d/unsized_{word}"), rule, spec, route);
+        }
+    }
+}
+
+/// The other checks of a format are skipped if the device lacks it, so that this alone fails.
+fn mappings(catalog: &mut Catalog) {
+    let is_optional = |format: &Format| is_in_the_table(*format) && !support::is_required(*format);
+    for format in Format::ALL.iter().copied().filter(is_optional) {
+        let (name, spec) =
+            (format!("mapping/{}", format_word(format)), TextureDesc::new_2d(7, 5, format));
+        catalog.add(name, rules::MAPPING, Repeat::InOpencl, spec.into(), mapping);
+    }
+}
+
+fn mapping(trial: &Trial<'_>, spec: Spec) -> Checked {
+    support::need_size(trial, spec)?;
+    let has_format = support::has_format(trial, spec, Access::Read)?;
+    let is_mapped = match trial.alone() {
+        Some(_) => has_format,
+        None => match View::new(&Subject::new(trial, spec, Access::Read)?) {
+            // Under emulation, the device has promised nothing.
+            Err(Stop::Skip(Side::Opencl, _))
+                if Provider::of(trial.device())? == Provider::Driver =>
+            {
+                false
+            }
+            view => view.map(|_| true)?,
+        },
+    };
+    let detail = format_args!("the device has no image format for {}", spec.format());
+    require_that(is_mapped, "a format of the table is missing", detail)
+}
+
+/// A sampler is another path through a compiler and the hardware. Even sides keep pitches out of it.
+fn samplers(catalog: &mut Catalog) {
+    for format in [usual_format(catalog.profile), Format::RGBA8UI] {
+        let mut textures = vec![
+            TextureDesc::new_2d(8, 4, format),
+            TextureDesc::cube(Face::NegativeY, 8, format),
+            TextureDesc::new_3d(8, 4, 4, format),
+            TextureDesc::array_2d(8, 4, 4, format),
+        ];
+        if catalog.is_desktop() {
+            let rectangle = TextureDesc::rectangle(8, 4, format);
+            textures.extend([
+                TextureDesc::new_1d(8, format),
+                TextureDesc::array_1d(8, 4, format),
+                rectangle,
+            ]);
+        }
+        for spec in textures.into_iter().map(Spec::from) {
+            let name = format!("format/{}/{}", spec.target_word(), format_word(format));
+            catalog.add_trips(name, rules::SAMPLER, spec, Route::Sampler);
         }
     }
 }
 
 fn commands(catalog: &mut Catalog) {
     for target in catalog.targets(&TARGETS) {
-        let usual =
-            if target.word == "renderbuffer" { Format::RGBA8 } else { usual_format(catalog) };
+        let usual = if target.word == "renderbuffer" {
+            Format::RGBA8
+        } else {
+            usual_format(catalog.profile)
+        };
         for (word, format) in
             [("rgba8", usual), ("r16ui", Format::R16UI), ("rgba32f", Format::RGBA32F)]
         {
@@ -85,7 +138,7 @@ fn commands(catalog: &mut Catalog) {
 }
 
 fn levels(catalog: &mut Catalog) {
-    let format = usual_format(catalog);
+    let format = usual_format(catalog.profile);
     // GLES 2 has mipmaps only for powers of two. Elsewhere, odd sides show wrong rounding.
     let [width, height, depth] =
         if catalog.profile == Profile::Gles2 { [16, 4, 8] } else { [21, 6, 11] };
@@ -136,7 +189,7 @@ fn levels(catalog: &mut Catalog) {
 }
 
 fn sizes(catalog: &mut Catalog) {
-    let usual = usual_format(catalog);
+    let usual = usual_format(catalog.profile);
     let flat =
         |width, height, format| ("2d", Spec::from(TextureDesc::new_2d(width, height, format)));
     let renderbuffer = |width, height| {

@@ -1,21 +1,22 @@
 //! Shared objects and contexts that come and go.
 
 use clgl_helpers::compare::Tolerance;
-use clgl_helpers::opencl::{Memory, Queue, UserEvent};
+use clgl_helpers::opencl::{Memory, Queue};
 use clgl_helpers::sharing::Access;
 use opencl_sys::*;
 
 use crate::catalog::{Catalog, Repeat, frame};
-use crate::outcome::{Outcome, during};
-use crate::raw_cl::{RawCl, refused};
+use crate::gate::{self, Gate};
+use crate::raw_cl::refused;
 use crate::rules;
 use crate::spec::Spec;
+use crate::stop::{Checked, during};
 use crate::subject::Subject;
 use crate::trial::{Trial, without_gl};
 use crate::view::{Route, View};
 
 pub fn list(catalog: &mut Catalog) {
-    type Body = fn(&Trial<'_>, Spec) -> Outcome;
+    type Body = fn(&Trial<'_>, Spec) -> Checked;
     let checks: [(&str, _, _, Body); 6] = [
         ("shared_again_and_again", rules::LIFETIME, Repeat::OnEitherSide, shared_again),
         ("new_object_with_an_old_name", rules::LIFETIME, Repeat::OnEitherSide, old_name),
@@ -24,15 +25,17 @@ pub fn list(catalog: &mut Catalog) {
         ("context_released_first", rules::LIFETIME, Repeat::Nowhere, context_first),
         ("deleted_in_gl", rules::DELETED, Repeat::Nowhere, deleted),
     ];
-    for (word, spec) in [("texture", Spec::texture(33, 17)), ("buffer", Spec::buffer(1001))] {
+    for (word, spec) in [("texture", catalog.texture(33, 17)), ("buffer", Spec::buffer(1001))] {
         for (name, rule, repeat, body) in checks {
-            catalog.add(format_args!("lifetime/{name}/{word}"), rule, repeat, spec, body);
+            catalog
+                .add(format_args!("lifetime/{name}/{word}"), rule, repeat, spec, body)
+                .is_undefined = rule == rules::DELETED;
         }
     }
 }
 
 /// The GL object outlives each memory object. A driver that leaks a handle for each runs out.
-fn shared_again(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn shared_again(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     (1..=1100).try_for_each(|number| {
         let once = || {
@@ -45,16 +48,17 @@ fn shared_again(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// GL may give a deleted object's name to the next one, whose size differs every other time.
-fn old_name(trial: &Trial<'_>, spec: Spec) -> Outcome {
-    let other = if spec.is_buffer() { Spec::buffer(77) } else { Spec::texture(9, 40) };
+fn old_name(trial: &Trial<'_>, spec: Spec) -> Checked {
+    let other =
+        if spec.is_buffer() { Spec::buffer(77) } else { Spec::texture(trial.profile, 9, 40) };
     [spec, spec, other, other, spec].into_iter().try_for_each(|spec| {
         let subject = Subject::new(trial, spec, Access::ReadWrite)?;
         frame(&subject, &View::new(&subject)?, Route::Host)
     })
 }
 
-fn retained(trial: &Trial<'_>, spec: Spec) -> Outcome {
-    let (subject, raw) = (Subject::new(trial, spec, Access::ReadWrite)?, RawCl::new(trial)?);
+fn retained(trial: &Trial<'_>, spec: Spec) -> Checked {
+    let (subject, raw) = (Subject::new(trial, spec, Access::ReadWrite)?, trial.raw()?);
     for _ in 0..10 {
         let view = View::new(&subject)?;
         drop(view.memory().clone());
@@ -71,26 +75,28 @@ fn retained(trial: &Trial<'_>, spec: Spec) -> Outcome {
     Ok(())
 }
 
-fn released_early(trial: &Trial<'_>, spec: Spec) -> Outcome {
+/// No object may be released while a user event holds commands, so it goes just after they start.
+fn released_early(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let (view, queue, hand_over) = (View::new(&subject)?, trial.new_queue(0)?, trial.hand_over());
-    let (gate, next) = (UserEvent::new(trial.context())?, subject.fresh()?);
+    let next = subject.fresh()?;
     let (source, memory) =
         (trial.plain_buffer(view.reordered(next.clone()).bytes())?, view.memory());
+    let gate = Gate::new(trial.context())?;
     without_gl(|| {
-        hand_over.acquire(&queue, &[memory], &[&gate])?;
+        gate.allowing(gate::ACQUIRE, || hand_over.acquire(&queue, &[memory], &[gate.event()]))?;
         queue.copy(&source, memory, &[])?;
-        hand_over.release(&queue, &[memory], &[])
+        gate.allowing(gate::RELEASE, || hand_over.release(&queue, &[memory], &[]))
     })?;
+    gate.open()?;
     drop(view);
-    gate.set(CL_COMPLETE)?;
     queue.finish()?;
     subject.expect(next);
     subject.verify()
 }
 
 /// Its queue and its memory object keep a context alive.
-fn context_first(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn context_first(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::Read)?;
     let (view, context) = (View::new(&subject)?, trial.gl().share_with(trial.device())?);
     let queue = Queue::new(&context, trial.device())?;
@@ -104,7 +110,7 @@ fn context_first(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// Any result will do, as long as the process lives and another object can still be shared.
-fn deleted(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn deleted(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let (memory, mut pixels) = (View::new(&subject)?.memory().clone(), subject.expected());
     drop(subject);

@@ -1,6 +1,6 @@
 //! What a shared object says of itself, to the host and to a kernel.
 
-use clgl_helpers::opencl::Value;
+use clgl_helpers::opencl::{self, Value};
 use clgl_helpers::sharing::{Access, Object};
 use clgl_helpers::{Face, Format, TextureDesc};
 use clgl_probe::Profile;
@@ -8,10 +8,9 @@ use opencl_sys::*;
 
 use crate::catalog::{Catalog, Repeat};
 use crate::kernels::GLOBAL_SIZE;
-use crate::outcome::{Outcome, equal};
-use crate::raw_cl::RawCl;
 use crate::rules;
 use crate::spec::{MULTISAMPLE_TARGETS, Spec, TARGETS, format_word};
+use crate::stop::{Checked, equal, known_as, require_that};
 use crate::subject::Subject;
 use crate::trial::Trial;
 use crate::view::View;
@@ -56,6 +55,13 @@ pub fn list(catalog: &mut Catalog) {
         );
         if !spec.is_buffer() {
             catalog.add(
+                format_args!("query/{word}/pitch"),
+                rules::QUERIES,
+                Repeat::InOpencl,
+                spec,
+                pitch,
+            );
+            catalog.add(
                 format_args!("query/{word}/kernel"),
                 rules::QUERIES,
                 Repeat::InOpencl,
@@ -66,9 +72,9 @@ pub fn list(catalog: &mut Catalog) {
     }
 }
 
-fn gl_object(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn gl_object(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::Read)?;
-    let (view, raw) = (View::new(&subject)?, RawCl::new(trial)?);
+    let (view, raw) = (View::new(&subject)?, trial.raw()?);
     let (Object::Texture { name, .. } | Object::Renderbuffer(name) | Object::Buffer(name)) =
         subject.object;
     let memory = Some(view.memory());
@@ -97,7 +103,7 @@ fn gl_object(trial: &Trial<'_>, spec: Spec) -> Outcome {
     Ok(())
 }
 
-fn memory(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn memory(trial: &Trial<'_>, spec: Spec) -> Checked {
     let flags = [Access::Read, Access::Write, Access::ReadWrite];
     for access in flags.into_iter().take(if spec.is_for_kernels_only() { 1 } else { 3 }) {
         let subject = Subject::new(trial, spec, access)?;
@@ -126,9 +132,16 @@ fn memory(trial: &Trial<'_>, spec: Spec) -> Outcome {
             CL_MEM_OBJECT_IMAGE3D => [height, layers, 0],
             _ => [0; 3],
         };
-        equal("CL_IMAGE_HEIGHT", memory.image_value(CL_IMAGE_HEIGHT)?, sides[0])?;
-        equal("CL_IMAGE_DEPTH", memory.image_value(CL_IMAGE_DEPTH)?, sides[1])?;
-        equal("CL_IMAGE_ARRAY_SIZE", memory.image_value(CL_IMAGE_ARRAY_SIZE)?, sides[2])?;
+        for (query, side) in
+            [CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE].into_iter().zip(sides)
+        {
+            let answer = equal(&opencl::name(query), memory.image_value(query)?, side);
+            if side == 0 {
+                known_as("a side that the image lacks is not 0", answer)
+            } else {
+                answer
+            }?;
+        }
         if spec.samples() > 0 {
             let samples: cl_uint = memory.image_value(CL_IMAGE_NUM_SAMPLES)?;
             equal("CL_IMAGE_NUM_SAMPLES", samples as usize, spec.samples())?;
@@ -139,7 +152,16 @@ fn memory(trial: &Trial<'_>, spec: Spec) -> Outcome {
     Ok(())
 }
 
-fn kernel(trial: &Trial<'_>, spec: Spec) -> Outcome {
+/// GL has laid the texels out, so the rows may have any padding.
+fn pitch(trial: &Trial<'_>, spec: Spec) -> Checked {
+    let subject = Subject::new(trial, spec, Access::Read)?;
+    let pitch: usize = View::new(&subject)?.memory().image_value(CL_IMAGE_ROW_PITCH)?;
+    let row = spec.format().layout.image_bytes([spec.size()[0], 1, 1])?;
+    let detail = format_args!("CL_IMAGE_ROW_PITCH is {pitch}, for rows of {row} bytes");
+    require_that(pitch >= row, "CL_IMAGE_ROW_PITCH is less than a row", detail)
+}
+
+fn kernel(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::Read)?;
     let view = View::new(&subject)?;
     let mut answers = [[0_u32; 4]; 2];
@@ -152,7 +174,8 @@ fn kernel(trial: &Trial<'_>, spec: Spec) -> Outcome {
     let [width, height, layers] = spec.size();
     let expected = [width, height, layers, spec.samples().max(1)].map(|side| side as u32);
     equal("in a kernel, the size with the samples", answers[0], expected)?;
-    let (order, ty) = spec.format().cl.unwrap_or_default();
+    // The view has checked it against the table, which gives GL_RGBA8 two formats.
+    let (order, ty) = view.memory().shape()?.map(|shape| shape.format).unwrap_or_default();
     equal("in a kernel, the channel order", answers[1][0], order)?;
     equal("in a kernel, the channel type", answers[1][1], ty)
 }

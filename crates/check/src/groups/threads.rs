@@ -6,16 +6,15 @@ use clgl_helpers::{Pixels, Result};
 use opencl_sys::CL_MEM_READ_WRITE;
 
 use crate::catalog::{Catalog, Repeat, frame, round_trips};
-use crate::outcome::{Outcome, during, fail};
-use crate::raw_cl::RawCl;
 use crate::rules;
 use crate::spec::Spec;
+use crate::stop::{Checked, during};
 use crate::subject::Subject;
 use crate::trial::{Contexts, Trial};
 use crate::view::{Route, View};
 
 pub fn list(catalog: &mut Catalog) {
-    for (word, spec) in [("texture", Spec::texture(33, 17)), ("buffer", Spec::buffer(1001))] {
+    for (word, spec) in [("texture", catalog.texture(33, 17)), ("buffer", Spec::buffer(1001))] {
         catalog.add(
             format_args!("threads/eight_without_gl/{word}"),
             rules::THREADS,
@@ -31,7 +30,7 @@ pub fn list(catalog: &mut Catalog) {
             share_group,
         );
     }
-    let spec = Spec::texture(7, 5);
+    let spec = catalog.texture(7, 5);
     catalog.add(
         "threads/three_with_contexts_of_their_own",
         rules::THREADS,
@@ -50,13 +49,13 @@ pub fn list(catalog: &mut Catalog) {
 
 /// A new GL context like the trial's, and a session on it.
 fn opener(trial: &Trial<'_>) -> impl Fn() -> Result<Contexts> + Sync + use<> {
-    let (gl, device) = (trial.gl_maker(), trial.device());
-    move || Contexts::shared_again(gl()?, device)
+    let (place, profile, device) = (trial.place().clone(), trial.profile, trial.device());
+    move || Contexts::shared_again(&place, profile, device)
 }
 
-fn joined<T>(threads: Vec<std::thread::ScopedJoinHandle<'_, Outcome<T>>>) -> Outcome<Vec<T>> {
+fn joined<T>(threads: Vec<std::thread::ScopedJoinHandle<'_, Checked<T>>>) -> Checked<Vec<T>> {
     let outcomes: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
-    let panicked = |_| fail("it panicked");
+    let panicked = |panic| std::panic::resume_unwind(panic);
     let named = |(index, outcome): (usize, std::thread::Result<_>)| {
         during(format_args!("thread {index}"), outcome.unwrap_or_else(panicked))
     };
@@ -64,17 +63,17 @@ fn joined<T>(threads: Vec<std::thread::ScopedJoinHandle<'_, Outcome<T>>>) -> Out
 }
 
 /// Each thread shares an object of its own anew for each frame. Half of them use one queue together.
-fn without_gl(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn without_gl(trial: &Trial<'_>, spec: Spec) -> Checked {
     const THREADS: usize = 8;
     const FRAMES: usize = 20;
     let subjects = (0..THREADS)
         .map(|_| Subject::new(trial, spec, Access::ReadWrite))
-        .collect::<Outcome<Vec<_>>>()?;
-    let views = subjects.iter().map(View::new).collect::<Outcome<Vec<_>>>()?;
-    let queues = (0..=THREADS / 2).map(|_| trial.new_queue(0)).collect::<Outcome<Vec<_>>>()?;
+        .collect::<Checked<Vec<_>>>()?;
+    let views = subjects.iter().map(View::new).collect::<Checked<Vec<_>>>()?;
+    let queues = (0..=THREADS / 2).map(|_| trial.new_queue(0)).collect::<Checked<Vec<_>>>()?;
     let frames = || (0..FRAMES).map(|_| trial.random(spec)).collect::<Result<Vec<_>>>();
     let written = subjects.iter().map(|_| frames()).collect::<Result<Vec<_>>>()?;
-    let raw = trial.alone().is_none().then(|| RawCl::new(trial)).transpose()?;
+    let raw = trial.alone().is_none().then(|| trial.raw()).transpose()?;
     trial.finish_gl()?;
     let seen: Vec<Vec<Pixels>> = std::thread::scope(|scope| {
         let spawn = |index: usize| {
@@ -110,7 +109,7 @@ fn without_gl(trial: &Trial<'_>, spec: Spec) -> Outcome {
     Ok(())
 }
 
-fn own_contexts(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn own_contexts(trial: &Trial<'_>, spec: Spec) -> Checked {
     let (open, seeds) = (opener(trial), [trial.seed(), trial.seed(), trial.seed()]);
     let profile = trial.profile;
     let work = |seed| {
@@ -123,7 +122,7 @@ fn own_contexts(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// The first object of each new context has the same name, and the other context is the current one.
-fn equal_names(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn equal_names(trial: &Trial<'_>, spec: Spec) -> Checked {
     let open = opener(trial);
     let contexts = [open()?, open()?];
     let within = |contexts| Trial::new(contexts, trial.profile, trial.seed());
@@ -145,7 +144,7 @@ fn equal_names(trial: &Trial<'_>, spec: Spec) -> Outcome {
 }
 
 /// An object that one GL context made goes through an OpenCL context that names another.
-fn share_group(trial: &Trial<'_>, spec: Spec) -> Outcome {
+fn share_group(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
     let view = View::new(&subject)?;
     let other = trial.gl().in_share_group()?.share_with(trial.device())?;
