@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const LONGEST_SIDE: usize = 4096;
 
 /// Fills `out` with what `texelFetch` gives for a 2D or multisample texture whose sides are `size`,
-/// stored as `format`, which GL must be able to draw to.
+/// stored as `format`, which GL must be able to draw to. A shader gives no stencil, so that is 0.
 pub fn read_samples(
     gl: Gl,
     texture: Object,
@@ -60,9 +60,21 @@ pub fn read_samples(
                 bind_source(gl, &program, texture, [width, height, layers, across], index * most)
             })?;
             read::read_attached(gl, canvas, size, layout, out)?;
+            clear_stencil(layout, out);
         }
         Ok(())
     })
+}
+
+fn clear_stencil(layout: Layout, texels: &mut [u8]) {
+    let words = texels.as_chunks_mut::<4>().0.iter_mut();
+    match layout.ty {
+        gl::UNSIGNED_INT_24_8 => {
+            words.for_each(|word| *word = (u32::from_ne_bytes(*word) & !0xFF).to_ne_bytes());
+        }
+        gl::FLOAT_32_UNSIGNED_INT_24_8_REV => words.skip(1).step_by(2).for_each(|it| *it = [0; 4]),
+        _ => {}
+    }
 }
 
 /// Draws `data`, which is whole, to `texture`, whose sides are `size` and whose format is `format`.
