@@ -89,7 +89,7 @@ fn mapping(trial: &Trial<'_>, spec: Spec) -> Checked {
             view => view.map(|_| true)?,
         },
     };
-    let detail = format_args!("the device has no image format for {}", spec.format());
+    let detail = format!("the device has no image format for {}", spec.format());
     require_that(is_mapped, "a format of the table is missing", detail)
 }
 
