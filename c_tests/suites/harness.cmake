@@ -13,7 +13,7 @@ expect(harness.verdicts_reach_the_log_and_the_results_file 1
 set(extra_tests ${with_files} env EXTRA_TESTS=1 CL_CONFORMANCE_RESULTS_FILENAME=results.json ${harness_verdicts})
 expect(harness.an_unfinished_test_fails_in_the_results_file 143
     [=["passes": "pass"]=] [=["interrupts": "fail"]=] [=[!"skips"]=] RUN ${extra_tests} passes interrupts)
-expect(harness.a_pass_does_not_hide_a_failure_of_the_same_name 1 [=["twin": "fail"]=] RUN ${extra_tests} twin)
+expect(harness.a_pass_does_not_hide_a_failure_of_the_same_name 1 [=["namesake": "fail"]=] RUN ${extra_tests} namesake)
 expect(harness.a_run_inside_a_test_is_refused 1 "only with --in-process" "^runs_another FAILED$"
     RUN ${extra_tests} runs_another)
 expect(harness.a_run_inside_a_test_works_in_one_process 1 "^fails FAILED$" "^runs_another FAILED$"

@@ -66,8 +66,8 @@ int main(int argc, const char *argv[]) {
     test_registry &all = test_registry::getInstance();
     all.add({test_cpu, "odd \"name\" ${x};*", Version(1, 0)});
     if (getenv("EXTRA_TESTS")) {
-        all.add({test_fails, "twin", Version(1, 0)});
-        all.add({test_cpu, "twin", Version(1, 0)});
+        all.add({test_fails, "namesake", Version(1, 0)});
+        all.add({test_cpu, "namesake", Version(1, 0)});
         all.add(ADD_TEST(interrupts));
         all.add(ADD_TEST(runs_another));
     }

@@ -3,14 +3,11 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
+use clgl_core::sys::cl::{CL_DEPTH_STENCIL, CL_UNORM_INT24};
 use clgl_helpers::opencl::error_name;
 use clgl_suites::ffi::lasting;
 
 use opencl_sys::*;
-
-// Of cl_khr_gl_depth_images, which opencl-sys lacks.
-const CL_DEPTH_STENCIL: cl_channel_order = 0x10BE;
-const CL_UNORM_INT24: cl_channel_type = 0x10DF;
 
 const UNKNOWN: &str = "(unknown)";
 
