@@ -11,14 +11,22 @@ add_executable(mismatch mismatch.c)
 target_link_libraries(mismatch PRIVATE CLGLHelpers::compare)
 
 add_executable(sample_cts sample_cts.c)
-set(scripts run info gate)
+set(scripts run info gate files)
 # These need cargo and CTest for the machine that runs them.
 if(NOT CMAKE_CROSSCOMPILING)
-    add_executable(sample_gtest sample_gtest.cpp)
-    target_link_libraries(sample_gtest PRIVATE GTest::gtest_main)
-    target_compile_options(sample_gtest PRIVATE -O0)
-    list(APPEND scripts verdicts)
-    set(gtest "GTEST=$<TARGET_FILE:sample_gtest>")
+    add_library(gtest_cases OBJECT sample_gtest.cpp)
+    target_link_libraries(gtest_cases PUBLIC GTest::gtest_main)
+    target_compile_options(gtest_cases PRIVATE -O0)
+    foreach(program IN ITEMS sample_gtest sanitized_gtest)
+        add_executable(${program})
+        target_link_libraries(${program} PRIVATE gtest_cases)
+    endforeach()
+    target_link_options(sanitized_gtest PRIVATE -fsanitize=address)
+    add_executable(plain_cts sample_cts.c)
+    target_compile_definitions(plain_cts PRIVATE WITHOUT_GL)
+    list(APPEND scripts verdicts accounting)
+    set(others "GTEST=$<TARGET_FILE:sample_gtest>" "SANITIZED=$<TARGET_FILE:sanitized_gtest>"
+        "PLAIN_CTS=$<TARGET_FILE:plain_cts>")
 endif()
 
 foreach(script IN LISTS scripts)
@@ -30,7 +38,7 @@ foreach(script IN LISTS scripts)
             "CLGL=$<TARGET_FILE:CLGLHelpers::clgl>" "LAYER=$<TARGET_FILE:CLGLHelpers::sharing>"
             "NATIVE=$<TARGET_FILE:native_driver>" "APPLICATION=$<TARGET_FILE:sharing_application>"
             "MISMATCH=$<TARGET_FILE:mismatch>"
-            "CTS=$<TARGET_FILE:sample_cts>" ${gtest} "CLGLHelpers_DIR=${CLGLHelpers_DIR}"
+            "CTS=$<TARGET_FILE:sample_cts>" ${others} "CLGLHelpers_DIR=${CLGLHelpers_DIR}"
             "CMAKE=${CMAKE_COMMAND}" bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" ${test})
         set_tests_properties(command.${script}.${test} PROPERTIES TIMEOUT 120)
     endforeach()

@@ -48,8 +48,8 @@ test_a_known_failure_excuses_nothing_else() {
     echo fails,Fail >list
     TESTS='fails / a' GIVES_UP=1 judged 1 --baseline list "$CTS" gpu
     has err 'new failure a: no result'
-    TESTS=fails GIVES_UP=23 judged 23 --baseline list "$CTS"
-    has err 'error: sample_cts: exited with status 23'
+    TESTS=fails GIVES_UP=23 judged 1 --baseline list "$CTS"
+    has err 'new failure fails: exited with status 23 after its verdict'
 }
 
 test_the_ctss_golden_file_is_a_baseline() {
@@ -131,7 +131,7 @@ test_the_page_has_the_cause_the_log_and_a_command_that_works() {
     has r.html 'ERROR: &lt;script&gt;texel 3'
     ! grep -q '<script' r.html || fail "a script in the page"
     rm order
-    TESTS='a fails' exits 1 sh -c "$(sed -n 's/^ *to repeat it: //p' out)"
+    TESTS='a fails' exits 1 sh -c "$(jq -r '.cases[].repeat // empty' r.json)"
     [ "$(cat order)" = fails ] || fail "it ran $(cat order)"
 }
 

@@ -111,7 +111,7 @@ test_an_ignored_sigchld_changes_no_status() {
 test_as_gpu_reaches_the_layer_and_the_reports() {
     CL_DEVICE_TYPE=gpu exits 0 "$CLGL" run --as-gpu --json r.json "$APPLICATION"
     has err 'presented as a GPU'
-    json r.json ON as_gpu
+    json r.json true as_gpu
 }
 
 test_output_streams_and_a_signal_still_gives_a_report() {
@@ -139,9 +139,12 @@ test_input_arguments_and_bytes_pass_through_unchanged() {
 }
 
 test_a_process_left_behind_does_not_hold_up_the_end() {
-    mkfifo gate
-    exits 0 "$CLGL" run sh -c "cat gate & $passing"
-    : >gate
+    exits 0 "$CLGL" run sh -c "exec 3>held; flock 3; sleep 300 & $passing"
+    flock -w 60 held true || fail "it outlived the run"
+    # It is asked first, so that it can tidy up.
+    mkfifo ready
+    exits 0 "$CLGL" run sh -c '(trap ": >tidy; exit" TERM; echo >ready; while :; do :; done) & read -r _ <ready'
+    [ -e tidy ] || fail "it was killed at once"
 }
 
 test_a_missing_program_is_named() {

@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef WITHOUT_GL
+#define HEADING "Test names:"
+#else
+#define HEADING "Available 2.x tests:"
+#endif
+
 enum { MOST = 64 };
 static const char *names[MOST];
 static int count, second_group = MOST;
@@ -37,6 +43,10 @@ static const char *run(const char *name)
     if (is(name, "exit")) {
         printf("%s passed\n", name);
         exit(0);
+    }
+    if (is(name, "variables")) {
+        const char *shown[] = { "OPENCL_LAYERS", "CLGL_SHARING", "CLGL_STRICT" };
+        for (int at = 0; at < 3; at++) printf("%s=%s\n", shown[at], getenv(shown[at]) ? getenv(shown[at]) : "none");
     }
     if (is(name, "glued")) printf("no end of line");
     if (is(name, "excuse")) puts("Test not run because of an extension");
@@ -94,8 +104,11 @@ int main(int argc, char **argv)
         if (*name == '/') second_group = count;
         else names[count++] = name;
     }
-    if (argc > 1 && (!strcmp(argv[1], "-list") || !strcmp(argv[1], "--help"))) {
-        puts(getenv("OLD") ? "Usage: x\n\tpid<num>\tThe platform\n\nTest names:" : "Available 2.x tests:");
+    const int wants_list = argc > 1 && (!strcmp(argv[1], "-list") || !strcmp(argv[1], "--list") || !strcmp(argv[1], "--help"));
+    if (wants_list && getenv("IGNORES_OPTIONS")) {
+        argc = 1;
+    } else if (wants_list) {
+        puts(getenv("OLD") ? "Usage: x\n\tpid<num>\tThe platform\n\nTest names:" : HEADING);
         for (int index = 0; index < count; index++)
             printf("%s\t%s\n", index == second_group ? "Available 3.2 tests:\n" : "", names[index]);
         if (getenv("LIKE_GLES")) puts("Note: names go on the command line.Use environment variables.");

@@ -17,11 +17,14 @@ test_gtest_a_case_that_exits_with_0_fails_and_the_rest_still_run() {
     results Good.Passes=passed Bad.Exits=crashed
     hidden 1 --gtest_filter=Bad.Exits
     results Bad.Exits=crashed Late.Passes=passed
+    hidden 1 --gtest_filter=Bad.Exits --gtest_brief=1
+    has err 'later tests may never have run'
 }
 
 test_gtest_a_crash_in_a_pipe_or_a_script_fails() {
     hidden 1 --gtest_filter=Bad.Crashes:Unready.*
-    results Bad.Crashes=crashed '(unnamed)=crashed' Late.Passes=passed
+    results Bad.Crashes=crashed Late.Passes=passed
+    has err 'later tests may never have run'
     judged 1 sh -c '"$0" --gtest_filter=Bad.Crashes --gtest_brief=1 | cat' "$GTEST"
     judged 139 "$GTEST" --gtest_filter=Bad.Crashes:Late.*
     results Bad.Crashes=crashed Late.Passes=passed
@@ -158,12 +161,6 @@ test_cts_runs_a_process_for_each_test() {
     TESTS='a / fails' LIKE_GLES=1 judged 0 --isolate "$CTS"
 }
 
-# program NAME: makes a program of the script on standard input.
-program() {
-    { echo '#!/bin/sh'; cat; } >"$1"
-    chmod +x "$1"
-}
-
 test_cts_old_programs_list_their_tests_each_in_its_own_way() {
     export TESTS='a b'
     program bruteforce <<'END'
@@ -203,14 +200,14 @@ END
 }
 
 test_cts_a_program_with_no_gl_tests_the_driver_without_the_layer() {
-    TESTS=a judged 0 --sharing auto "$CTS"
-    json r.json emulated sharing
-    sed 's/Available 2.x tests/Test names:        /' "$CTS" >test_basic
-    chmod +x test_basic
-    TESTS=a judged 0 --sharing auto ./test_basic
+    export TESTS=variables
+    judged 0 --sharing auto "$CTS"
+    has out libclgl_sharing
+    judged 0 --sharing auto "$PLAIN_CTS"
+    has out 'OPENCL_LAYERS=none'
     json r.json unavailable sharing
-    TESTS=a judged 0 --sharing force ./test_basic
-    json r.json emulated sharing
+    judged 0 --sharing force "$PLAIN_CTS"
+    has out libclgl_sharing
 }
 
 test_the_error_line_of_a_failed_start_is_in_the_summary() {

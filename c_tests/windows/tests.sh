@@ -67,7 +67,7 @@ test_a_good_suite_passes_from_a_path_with_spaces_and_unicode() {
     TESTS='a skip / b' exits 0 clgl run --json 'dossier é 試験/rapport ✓.json' 'dossier é 試験\test gl.exe'
     has out $'a passed\r'
     has err '2 passed, 0 failed, 1 skipped'
-    json 'dossier é 試験/rapport ✓.json' emulated sharing
+    json 'dossier é 試験/rapport ✓.json' 2 totals passed
 }
 
 test_an_empty_suite_fails() {

@@ -31,7 +31,8 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use clgl_helpers::sharing::Mode;
-use clgl_probe::{Environment, Profile};
+use clgl_probe::Profile;
+use clgl_runner::process::Variables;
 use clgl_runner::{OUR_FAILURE, USAGE, is_worker, never_started, say};
 
 use notes::Notes;
@@ -42,7 +43,7 @@ use suite::Checks;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// What the run's processes need to find sharing, and each other.
-fn prepare(options: &Options) -> Result<(Environment, Notes), String> {
+fn prepare(options: &Options) -> Result<(Variables, Notes), String> {
     let is_first = !is_worker() && options.attempts.is_empty();
     let notes = if is_first { Notes::new() } else { Notes::inherited() };
     let notes = notes.map_err(|cause| format!("cannot use a temporary folder: {cause}"))?;

@@ -11,8 +11,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use clgl_probe::Environment;
-use clgl_runner::process::{self, End};
+use clgl_runner::process::{self, End, Variables};
 use clgl_runner::{Case, Outcome, Setup, Sharing, Suite, Verdict};
 
 use super::bench::{Bench, RENDERER, Tested};
@@ -34,7 +33,7 @@ const MARK: &str = "clgl-attempt ";
 pub struct Checks<'a> {
     checks: Vec<Check>,
     options: &'a Options,
-    environment: Environment,
+    environment: Variables,
     // The drivers' objects go before the journal's folder does.
     bench: Bench,
     notes: Notes,
@@ -46,7 +45,7 @@ impl<'a> Checks<'a> {
     pub fn new(
         checks: Vec<Check>,
         options: &'a Options,
-        mut environment: Environment,
+        mut environment: Variables,
         notes: Notes,
     ) -> Self {
         environment.push(notes.variable());

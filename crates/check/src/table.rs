@@ -5,8 +5,8 @@ use std::process::Command;
 use clgl_helpers::Format;
 use clgl_helpers::format::name;
 use clgl_helpers::sharing::Object;
-use clgl_probe::{Environment, Profile};
-use clgl_runner::process::{self, End};
+use clgl_probe::Profile;
+use clgl_runner::process::{self, End, Variables};
 use clgl_runner::{Case, Outcome, Report};
 use serde::Serialize;
 
@@ -53,7 +53,7 @@ fn is_refused(case: &Case) -> bool {
 
 /// For each format that the extension can share, a trip on each target in turn. The checks run in
 /// `environment`, which chooses the device. A crash costs one cell.
-pub fn trips(profile: Profile, environment: &Environment) -> Result<Vec<Trip>, String> {
+pub fn trips(profile: Profile, environment: &Variables) -> Result<Vec<Trip>, String> {
     let failed = |cause: std::io::Error| format!("cannot run the checks: {cause}");
     let folder = tempfile::tempdir().map_err(failed)?;
     let (file, profile) = (folder.path().join("report.json"), profile.word());

@@ -1,15 +1,15 @@
 //! The `clgl` command. `docs/command.md` is its manual.
 
 mod manual;
-mod reports;
-mod run;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
-use clgl_runner::{Error, Files, Guard, Options, USAGE, is_worker, never_started, say};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clgl_runner::{
+    Error, Files, Guard, Judging, Options, Request, USAGE, is_worker, never_started, say,
+};
 
 /// Tests OpenCL and OpenGL sharing, with or without a GPU or a display.
 #[derive(Parser)]
@@ -26,17 +26,45 @@ enum Command {
     /// Shows the GL contexts and OpenCL devices here, and which formats they can share
     Info(clgl_info::Options),
     /// Runs a test suite or an application, emulating sharing where the driver has none
-    Run(Box<run::Options>),
+    Run(Box<Run>),
     /// Says what is new in a report, compared with an earlier one
-    Compare(reports::Compare),
-    /// Joins the reports of shards
-    Merge(reports::Merge),
+    Compare {
+        /// A report, a list of results, or results of the CTS
+        old: PathBuf,
+        /// A report, or the results file of a CTS program
+        new: PathBuf,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Joins the reports of shards, or of separate programs
+    Merge {
+        /// JSON reports, or results files of the CTS
+        #[arg(value_name = "REPORT", required = true)]
+        reports: Vec<PathBuf>,
+        /// Fail only on what differs from this report, list of results or golden.json
+        #[arg(long, value_name = "FILE")]
+        baseline: Option<PathBuf>,
+        #[command(flatten)]
+        judging: Judging,
+    },
     /// Writes the man pages, and completions for bash, fish and zsh
     Manual(manual::Options),
     #[command(hide = true, subcommand)]
     Probe(clgl_probe::question::Question),
     #[command(hide = true)]
     Watch { folder: PathBuf },
+}
+
+#[derive(Args)]
+#[command(mut_arg("run_timeout", |option| option.visible_alias("timeout")))]
+#[command(mut_arg("in_process", |option| option.hide(true)))]
+struct Run {
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    layer: clgl_probe::layer::Options,
+    #[command(flatten)]
+    request: Request,
 }
 
 /// Runs a command that starts other processes, so that none of them outlives it.
@@ -65,9 +93,13 @@ fn main() -> ExitCode {
     let done = match arguments.command {
         Command::Check(options) => guarded(|| clgl_check::main(*options)),
         Command::Info(options) => guarded(|| clgl_info::main(&options)),
-        Command::Run(options) => guarded(|| run::main(&options)),
-        Command::Compare(options) => options.main(),
-        Command::Merge(options) => options.main(),
+        Command::Run(run) => {
+            guarded(|| clgl_runner::run_programs(&run.request, &run.options, &run.layer))
+        }
+        Command::Compare { old, new, judging } => clgl_runner::compare(&old, new, &judging),
+        Command::Merge { reports, baseline, judging } => {
+            clgl_runner::merge(&reports, baseline.as_deref(), &judging)
+        }
         Command::Manual(options) => options.main(&Arguments::command()),
         Command::Probe(question) => Ok(question.answer()),
         Command::Watch { folder } => {

@@ -1,5 +1,6 @@
 //! `clgl info`.
 
+mod found;
 mod text;
 
 use std::io::{Write, stdout};
@@ -7,13 +8,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use clgl_check::table::{self, Trip};
+use clgl_check::table;
 use clgl_helpers::sharing::Mode;
-use clgl_probe::contexts::{self, GlContext};
+use clgl_probe::contexts;
 use clgl_probe::devices::Device;
-use clgl_probe::{Environment, Profile, layer, question};
+use clgl_probe::{Profile, layer, question};
+use clgl_runner::process::Variables;
 use clgl_runner::{OUR_FAILURE, Sharing, say};
-use serde::Serialize;
+
+use found::{DeviceInfo, Info};
 
 /// The command line.
 #[derive(Args)]
@@ -26,28 +29,6 @@ pub struct Options {
     profile: Option<Profile>,
     #[command(flatten)]
     layer: layer::Options,
-}
-
-/// All that was found, as the JSON has it.
-#[derive(Serialize)]
-struct Info {
-    format_version: u32,
-    gl_contexts: Vec<GlContext>,
-    /// The layer that was loaded.
-    layer: Option<String>,
-    opencl_error: Option<String>,
-    devices: Vec<DeviceInfo>,
-}
-
-#[derive(Serialize)]
-struct DeviceInfo {
-    #[serde(flatten)]
-    device: Device,
-    /// Why its sharing is what it is.
-    reason: String,
-    round_trip_profile: Option<Profile>,
-    round_trip_error: Option<String>,
-    round_trips: Vec<Trip>,
 }
 
 /// Prints the findings. What is missing here is a finding, not a failure.
@@ -75,13 +56,13 @@ fn gather(options: &Options) -> Result<Info, String> {
     let working = gl_contexts.iter().find(|context| context.error.is_none());
     let profile = working.map(|context| options.profile.unwrap_or(context.profile));
 
-    let look = |environment: &Environment| question::ask::<Vec<Device>>(&["devices"], environment);
+    let look = |environment: &Variables| question::ask::<Vec<Device>>(&["devices"], environment);
     let mut devices = look(&environment);
     let mut layer = Err("emulation is off".to_owned());
     if devices.iter().flatten().any(|device| mode.emulates_on(device.provider(), device.is_cpu())) {
         layer = options.layer.find();
         if let Ok(layer) = &layer {
-            environment.push(layer::variable(layer)?);
+            environment.extend(layer::variables(layer, mode)?);
             devices = look(&environment);
         }
     }
@@ -98,7 +79,7 @@ fn examine(
     mode: Mode,
     layer: &Result<PathBuf, String>,
     profile: Option<Profile>,
-    environment: &Environment,
+    environment: &Variables,
 ) -> DeviceInfo {
     let lacks = "the driver has no cl_khr_gl_sharing";
     let reason = match (device.sharing, layer) {

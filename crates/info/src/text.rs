@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use clgl_check::table::{HEADINGS, Trip, Verdict};
 use clgl_runner::Sharing;
 
-use super::{DeviceInfo, Info};
+use crate::found::{DeviceInfo, Info};
 
 /// Failed round trips that are explained; the JSON explains them all.
 const EXPLAINED: usize = 3;

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::{Profile, question};
+use crate::profile::Profile;
+use crate::question;
 
 /// What one profile gave.
 #[derive(Serialize)]

@@ -41,9 +41,10 @@ impl Device {
     }
 
     /// What a report records of it.
-    pub fn environment(&self, gl_renderer: Option<String>) -> Environment {
+    pub fn environment(&self) -> Environment {
         let (platform, version) = (Some(self.platform.clone()), Some(self.driver_version.clone()));
-        let driver = Driver { platform, version, gl_renderer, extensions: self.extensions.clone() };
+        let driver =
+            Driver { platform, version, gl_renderer: None, extensions: self.extensions.clone() };
         Environment {
             device: Some(self.name.clone()),
             sharing: Some(self.sharing),

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clgl_core::{layer_file, settings};
 use clgl_runner::Sharing;
+use clgl_runner::process::Variables;
 
 use crate::devices::{self, Device};
-use crate::{Environment, question};
+use crate::question;
 
 pub use clgl_helpers::sharing::Mode;
 
@@ -39,7 +40,7 @@ pub struct Options {
 #[derive(Default)]
 pub struct Prepared {
     /// The variables to set for it.
-    pub environment: Environment,
+    pub environment: Variables,
     /// The name of the device that it will take.
     pub device: Option<String>,
     /// Whose sharing that device lists.
@@ -63,7 +64,7 @@ impl Options {
     }
 
     /// The mode, and the variables that pass it on to a layer that the user has loaded.
-    pub fn mode(&self) -> Result<(Mode, Environment), String> {
+    pub fn mode(&self) -> Result<(Mode, Variables), String> {
         let mode = match (self.sharing, settings::text(MODE)) {
             (Some(mode), _) => mode,
             (None, Some(_)) => Mode::from_env().map_err(message)?,
@@ -105,14 +106,9 @@ impl Options {
     /// it is to test the driver as it is.
     pub fn prepare_for(&self, may_share: bool) -> Result<Prepared, String> {
         let (mode, mut environment) = self.mode()?;
-        if ["EGL_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .all(|v| settings::text(v).is_none())
-        {
-            environment.push(("EGL_PLATFORM", "surfaceless".into()));
-        }
+        environment.extend(headless());
         let look =
-            |environment: &Environment| question::ask::<Vec<Device>>(&["devices"], environment);
+            |environment: &Variables| question::ask::<Vec<Device>>(&["devices"], environment);
         let needs_layer = |devices: &[Device]| {
             devices::preferred(devices)
                 .is_some_and(|device| mode.emulates_on(device.provider(), device.is_cpu()))
@@ -125,10 +121,14 @@ impl Options {
             let layer = (self.find()).map_err(|why| {
                 format!("{why}. To run without emulated sharing, use --sharing off")
             })?;
-            environment.push(variable(&layer)?);
-            found = look(&environment);
+            environment.extend(variables(&layer, mode)?);
+            let without = std::mem::replace(&mut found, look(&environment)).unwrap_or_default();
             if found.as_deref().is_ok_and(needs_layer) {
                 return Err(had_no_effect(&layer));
+            }
+            // What the layer adds is no part of the driver, and only some programs get it.
+            for (device, own) in found.iter_mut().flatten().zip(without) {
+                device.extensions = own.extensions;
             }
         }
         let devices = found?;
@@ -146,9 +146,17 @@ impl Options {
     }
 }
 
-/// `OPENCL_LAYERS` with our layer added to the user's own.
-pub fn variable(layer: &Path) -> Result<(&'static str, OsString), String> {
-    Ok((layer_file::VARIABLE, layer_file::with_users_layers(layer).map_err(message)?))
+/// The variable that lets EGL work, where there is no display.
+pub(crate) fn headless() -> Option<(&'static str, OsString)> {
+    let is_unset = |name: &&str| settings::text(name).is_none();
+    let has_none = ["EGL_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"].iter().all(is_unset);
+    has_none.then(|| ("EGL_PLATFORM", "surfaceless".into()))
+}
+
+/// The variables that add our layer to the user's own. Loaded with no `mode`, it would take `auto`.
+pub fn variables(layer: &Path, mode: Mode) -> Result<Variables, String> {
+    let layers = layer_file::with_users_layers(layer).map_err(message)?;
+    Ok(vec![(layer_file::VARIABLE, layers), (MODE, mode.to_string().into())])
 }
 
 /// Why a device has no sharing although `layer` was listed.

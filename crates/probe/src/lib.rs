@@ -2,12 +2,10 @@
 
 pub mod contexts;
 pub mod devices;
+mod host;
 pub mod layer;
 mod profile;
 pub mod question;
 
 pub use devices::driver;
 pub use profile::Profile;
-
-/// Variables to set for a child, over those it inherits.
-pub type Environment = Vec<(&'static str, std::ffi::OsString)>;

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use clap::Subcommand;
 use clgl_helpers::Context;
-use clgl_runner::process::{self, End, Output};
+use clgl_runner::process::{self, End, Output, Variables};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::Profile;
-use crate::{Environment, devices};
+use crate::devices;
+use crate::profile::Profile;
 
 /// Starts the line with the answer, since drivers print too.
 const MARK: &str = "clgl-answer ";
@@ -47,11 +47,20 @@ impl Question {
     }
 }
 
-/// The answer to `clgl probe QUESTION...` in the given environment.
-pub fn ask<T: DeserializeOwned>(question: &[&str], environment: &Environment) -> Result<T, String> {
+/// The answer to `clgl probe QUESTION...` with these `variables`.
+pub fn ask<T: DeserializeOwned>(question: &[&str], variables: &Variables) -> Result<T, String> {
+    let mut command = Command::new(std::env::current_exe().unwrap_or_default());
+    command.envs(variables.iter().cloned());
+    ask_of(command, question)
+}
+
+/// The answer of a `command` that runs `clgl`.
+pub(crate) fn ask_of<T: DeserializeOwned>(
+    mut command: Command,
+    question: &[&str],
+) -> Result<T, String> {
     let failed = |cause: &dyn std::fmt::Display| format!("cannot query the drivers: {cause}");
-    let mut command = Command::new(std::env::current_exe().map_err(|cause| failed(&cause))?);
-    command.arg("probe").args(question).envs(environment.iter().cloned());
+    command.arg("probe").args(question);
     let Output { end, out, .. } =
         process::output(command, Some(TIME_LIMIT)).map_err(|cause| failed(&cause))?;
     if let End::Interrupted(_) = end {

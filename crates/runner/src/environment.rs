@@ -109,8 +109,12 @@ impl Environment {
     /// The values here and in `other` of the part called `name`, if both are known and they differ.
     pub(crate) fn difference(&self, other: &Self, name: &str) -> Option<(String, String)> {
         let value = |of: &Self| of.parts().find(|part| part.0 == name).map(|part| part.1);
-        // A list keeps neither line ends nor outer spaces.
-        let differ = |(a, b): &(String, String)| !a.split_whitespace().eq(b.split_whitespace());
+        // A spreadsheet that saves a list changes the commas and quotes in it.
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|c: char| c.is_whitespace() || ",;\"".contains(c))
+                .filter(|word| !word.is_empty())
+        }
+        let differ = |(a, b): &(String, String)| !words(a).eq(words(b));
         value(self).zip(value(other)).filter(differ)
     }
 }

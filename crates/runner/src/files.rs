@@ -63,8 +63,11 @@ impl<T> Table<T> {
                 let mut fields: Vec<&str> = record.iter().map(str::trim).collect();
                 while fields.pop_if(|field| field.is_empty()).is_some() {}
                 // A spreadsheet puts quotes around a comment that has a delimiter in it.
-                if fields.len() > 1 || fields.first().is_some_and(|field| is_row(field)) {
-                    rows.push((number, parse(&fields).map_err(|why| (number, why))?));
+                let is_comment = fields.first().is_none_or(|field| field.starts_with('#'));
+                match (fields.len() > 1 || !is_comment).then(|| parse(&fields)) {
+                    Some(Ok(row)) => rows.push((number, row)),
+                    Some(Err(why)) if !is_comment => return Err((number, why)),
+                    _ => {}
                 }
             }
             Ok(Self { delimiter, rows })
@@ -127,10 +130,4 @@ pub(crate) fn private_folder() -> io::Result<TempDir> {
         let (place, kind) = (tempfile::env::temp_dir(), cause.kind());
         io::Error::other(format!("cannot make a temporary folder in {}: {kind}", place.display()))
     })
-}
-
-/// The fields of each row of `text`, with the number of its line.
-pub fn records(text: &str) -> Vec<(usize, Vec<String>)> {
-    let fields = |fields: &[&str]| Ok(fields.iter().map(|&field| field.to_owned()).collect());
-    Table::read(text, fields).map_or_else(|(line, why)| vec![(line, vec![why])], |table| table.rows)
 }

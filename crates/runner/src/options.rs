@@ -79,6 +79,11 @@ impl Options {
         self.run_timeout.and_then(limit)
     }
 
+    /// Whether a baseline is read or written.
+    pub(crate) fn has_baseline(&self) -> bool {
+        self.baseline.is_some() || self.files.write_baseline.is_some()
+    }
+
     /// Whether an option is given that needs each test to run by itself.
     pub fn needs_isolation(&self) -> bool {
         let selects = !self.filter.is_empty() || !self.skip.is_empty() || self.shard.is_some();

@@ -116,7 +116,7 @@ impl Files {
 
     /// Replaces earlier reports with `unfinished`, so that none passes for this run's. A file that
     /// must be kept, or cannot be written, is an error, which the other reports then give.
-    pub fn claim(&self, inputs: &Inputs, unfinished: &Report) -> Result<(), Error> {
+    pub(crate) fn claim(&self, inputs: &Inputs, unfinished: &Report) -> Result<(), Error> {
         let checked: Vec<_> = self
             .each()
             .map(|(form, path)| (form, path, self.objection(form, path, inputs)))

@@ -1,45 +1,26 @@
 //! Supervising a child process: its output as it comes, a time limit, and interrupts.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::process::{ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::os::{self, Role, Signals, Tree};
-pub use crate::os::{from_c, layer_remedy, own_file, with_variable};
+pub use crate::os::{End, Stream, from_c, layer_remedy, own_file, with_variable};
 
 /// How long a child has between being asked to stop and being killed.
 const TIME_TO_STOP: Duration = Duration::from_secs(2);
+/// How long those that a child leaves behind have to tidy up, as an X server must.
+const TIME_TO_TIDY: Duration = Duration::from_millis(500);
 /// How long a killed child is waited for. One that is stuck in a kernel driver never goes.
 const TIME_TO_DIE: Duration = Duration::from_secs(5);
 /// The most that one poll reads from a stream: more than a full pipe, but neither a flood nor a
 /// process that was left behind can keep us.
 const READ_LIMIT: usize = 2 << 20;
 
-/// One of a process's two outputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    /// Standard output.
-    Out,
-    /// Standard error.
-    Err,
-}
-
-/// How a child ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
-    /// By itself, with this status.
-    Exited(i32),
-    /// By this signal or exception.
-    Crashed(i32),
-    /// We stopped it at this limit.
-    TimedOut(Duration),
-    /// We received this signal, and stopped it.
-    Interrupted(i32),
-    /// Other code in this process has collected its status.
-    Unknown,
-}
+/// Variables to set for a child, over those it inherits.
+pub type Variables = Vec<(&'static str, OsString)>;
 
 impl End {
     /// The status that a shell, or `timeout`, would give.
@@ -89,6 +70,8 @@ pub struct Child {
     stopped: Option<End>,
     kill_at: Option<Instant>,
     last_output: Instant,
+    /// When it was first seen to have ended.
+    ended_at: Option<Instant>,
     end: Option<End>,
 }
 
@@ -121,7 +104,7 @@ impl Child {
         let tree = Tree::spawn(command, role)?;
         let (now, stopped, kill_at, end) = (Instant::now(), None, None, None);
         let limit = limit.map(|limit| (now, limit));
-        Ok(Self { tree, outputs, limit, stopped, kill_at, last_output: now, end })
+        Ok(Self { tree, outputs, limit, stopped, kill_at, last_output: now, ended_at: None, end })
     }
 
     pub(crate) fn input(&mut self) -> Option<ChildStdin> {
@@ -140,7 +123,7 @@ impl Child {
 
     /// Ends it, with all that it has started. `why` will be its end.
     pub(crate) fn stop(&mut self, why: End) {
-        if self.kill_at.is_none() && self.end.is_none() {
+        if self.kill_at.is_none() && self.end.is_none() && self.ended_at.is_none() {
             self.stopped = Some(why);
             self.kill_at = self.tree.ask_to_stop(why).then(|| Instant::now() + TIME_TO_STOP);
         }
@@ -162,6 +145,12 @@ impl Child {
         }
         let overdue = self.kill_at.and_then(|at| Instant::now().checked_duration_since(at));
         // What it leaves behind in its group ends with it.
+        if own.is_some()
+            && self.tree.has_others(self.ended_at.is_none())
+            && self.ended_at.get_or_insert_with(Instant::now).elapsed() < TIME_TO_TIDY
+        {
+            return None;
+        }
         if overdue.is_some() || own.is_some() {
             self.tree.kill();
         }

@@ -108,7 +108,7 @@ impl<'a> Run<'a> {
     }
 
     /// The variables that its tests need.
-    pub fn environment(&self) -> Option<(&'static str, OsString)> {
+    pub fn variables(&self) -> Option<(&'static str, OsString)> {
         self.pictures.as_ref()?.variable()
     }
 
@@ -132,8 +132,7 @@ impl<'a> Run<'a> {
     pub fn list_for_ctest<'n>(mut self, names: impl Iterator<Item = &'n str>) {
         let mut seen = HashSet::new();
         for name in names.filter(|&name| seen.insert(name)) {
-            let digits: String = name.bytes().map(|byte| format!("{byte:02x}")).collect();
-            self.console.write(Stream::Out, format!("{LISTED_CASE}{digits}\n"));
+            self.console.write(Stream::Out, format!("{LISTED_CASE}{}\n", hex::encode(name)));
         }
         self.flush();
     }
@@ -156,10 +155,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Shows a child's output as it comes, and hands it to `sink` too, until the child ends.
-    pub fn pass_through(&mut self, mut child: Child, mut sink: impl FnMut(Stream, &[u8])) -> End {
+    /// Shows a child's output as it comes, and hands it to `sink` too, until the child ends. A
+    /// `sink` that can take no more says false, which stops the child.
+    pub fn pass_through(
+        &mut self,
+        child: &mut Child,
+        mut sink: impl FnMut(Stream, &[u8]) -> bool,
+    ) -> End {
+        let mut goes_on = true;
         loop {
-            if let Some(why) = self.stopped() {
+            if let Some(why) = self.stopped().or((!goes_on).then_some(End::Unknown)) {
                 child.stop(why);
             }
             for stream in [Stream::Out, Stream::Err] {
@@ -172,12 +177,12 @@ impl<'a> Run<'a> {
                 continue;
             }
             let end = child.poll(|stream, bytes| {
-                sink(stream, bytes);
+                goes_on = sink(stream, bytes);
                 self.console.write(stream, bytes);
             });
             match end {
                 Some(end) => return end,
-                None => process::wait_for_any([&child]),
+                None => process::wait_for_any([&*child]),
             }
         }
     }

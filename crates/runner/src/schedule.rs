@@ -11,6 +11,8 @@ use crate::run::Run;
 /// How often progress is shown on a terminal, and in a log.
 const STATUS_EVERY: Duration = Duration::from_millis(200);
 const LOG_EVERY: Duration = Duration::from_secs(10);
+/// The bytes of output that a run keeps for its reports.
+const MOST_OUTPUT: usize = 256 << 20;
 
 /// What one job found. That is one case, unless a whole program had to run as one job.
 #[derive(Default)]
@@ -165,9 +167,12 @@ impl Run<'_> {
         for mut case in results.cases {
             progress.totals.add(&case);
             progress.print(self, &case, &format!("[{}/{}]", progress.done, progress.all));
-            if progress.lines != Lines::None && !case.outcome.is_failure() && !case.flaky {
+            let is_dull =
+                progress.lines != Lines::None && !case.outcome.is_failure() && !case.flaky;
+            if is_dull || progress.kept > MOST_OUTPUT {
                 case.output = String::new();
             }
+            progress.kept += case.output.len();
             self.report.cases.push(case);
         }
         self.report.skipped_formats.extend(results.skipped_formats);
@@ -185,6 +190,7 @@ fn running<J>(jobs: &[(Turn, Instant, J)], names: &[&str]) -> String {
 pub(crate) struct Progress {
     all: usize,
     done: usize,
+    kept: usize,
     totals: Totals,
     lines: Lines,
     shown: Instant,
@@ -192,7 +198,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub fn new(all: usize, lines: Lines) -> Self {
-        Self { all, done: 0, totals: Totals::default(), lines, shown: Instant::now() }
+        Self { all, done: 0, kept: 0, totals: Totals::default(), lines, shown: Instant::now() }
     }
 
     fn show(&mut self, run: &mut Run, running: impl FnOnce() -> String) {

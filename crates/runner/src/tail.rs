@@ -1,6 +1,7 @@
 //! Output in bounded memory.
 
 /// The end of a stream of bytes.
+#[derive(Clone, Debug)]
 pub struct Tail {
     pub(crate) bytes: Vec<u8>,
     limit: usize,

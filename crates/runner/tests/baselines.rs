@@ -64,6 +64,22 @@ fn a_list_works_as_people_save_it() {
 }
 
 #[test]
+fn a_spreadsheet_does_not_change_the_platform() {
+    let mut run = report(&[("a", Failed)]);
+    run.driver.platform = Some("Chips, Inc.".into());
+    for text in [
+        "# clgl platform: Chips; Inc.\na;Fail\n",
+        "\"# clgl platform: Chips\",\" Inc.\"\n\"a\",\"Fail\"\n",
+    ] {
+        assert_eq!(news(text, run.clone()).unwrap(), []);
+        assert_eq!(
+            news(text.replace("Chips", "Fish"), run.clone()).unwrap(),
+            [Change::OtherPlatform]
+        );
+    }
+}
+
+#[test]
 fn other_letter_case_never_excuses_another_test() {
     assert_eq!(
         news("a,Fail", report(&[("a", Failed), ("A", Failed)])).unwrap(),

@@ -8,4 +8,6 @@ mod list;
 mod update;
 
 pub use known::Baseline;
+#[cfg(feature = "fuzzing")]
+pub use update::updated;
 pub use update::{check_list, update};

@@ -45,7 +45,7 @@ fn agreed(known: &Claim, found: Expected) -> Claim {
     }
 }
 
-fn updated(text: &str, report: &Report, earlier: Option<&Baseline>) -> Result<String, BadLine> {
+pub fn updated(text: &str, report: &Report, earlier: Option<&Baseline>) -> Result<String, BadLine> {
     let (table, run) = (list::read(text)?, Baseline::of(report));
     let by_loose: HashMap<String, &String> = run.tests.keys().map(|n| (loose(n), n)).collect();
     let spelled: HashSet<&String> = table.rows.iter().map(|(_, (name, _))| name).collect();

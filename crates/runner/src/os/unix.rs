@@ -16,15 +16,15 @@ use std::time::Duration;
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, poll};
-use nix::sys::signal::{SigSet, SigmaskHow, Signal, kill};
+use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify};
+use nix::sys::signal::{SigSet, SigmaskHow, Signal, kill, killpg};
 use nix::sys::termios::{self, OutputFlags, SetArg};
 use nix::unistd::Pid;
 use nix::{libc, pty};
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 
+use super::common::{End, INTERRUPT, Role, Stream};
 use super::watcher::{WatchedGroup, mark_child};
-use super::{INTERRUPT, Role};
-use crate::process::{End, Stream};
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
@@ -84,6 +84,12 @@ impl Tree {
         self.descendants = descendants(self.child.id());
         self.signal(signal);
         true
+    }
+
+    /// Whether the child, which has ended, has left processes in its group. They can be asked to end.
+    pub fn has_others(&self, ask_to_end: bool) -> bool {
+        let group = Pid::from_raw(self.child.id() as i32);
+        !self.in_our_group && killpg(group, ask_to_end.then_some(Signal::SIGTERM)).is_ok()
     }
 
     pub fn kill(&mut self) {
@@ -325,4 +331,26 @@ fn replace_variable(name: &str, value: Option<&OsStr>) {
 /// What to do if the OpenCL loader ignores `OPENCL_LAYERS` because of what this process is.
 pub fn layer_remedy(_layer: &std::path::Path) -> Option<String> {
     None
+}
+
+/// Counts how often the files of a folder are opened and removed.
+pub struct Openings(Inotify);
+
+impl Openings {
+    pub fn watch(folder: &std::path::Path) -> Option<Self> {
+        let watch = Inotify::init(InitFlags::IN_CLOEXEC | InitFlags::IN_NONBLOCK).ok()?;
+        // Two equal events in a row would count as one, so closing is watched too.
+        let events =
+            AddWatchFlags::IN_OPEN | AddWatchFlags::IN_CLOSE_WRITE | AddWatchFlags::IN_DELETE;
+        watch.add_watch(folder, events).ok().map(|_| Self(watch))
+    }
+
+    /// How often the file of this name was written, and removed.
+    pub fn count(&self, name: &str) -> (usize, usize) {
+        let events = std::iter::from_fn(|| self.0.read_events().ok()).flatten();
+        let events: Vec<_> =
+            events.filter(|event| event.name.as_deref() == Some(name.as_ref())).collect();
+        let count = |kind| events.iter().filter(|event| event.mask.contains(kind)).count();
+        (count(AddWatchFlags::IN_CLOSE_WRITE), count(AddWatchFlags::IN_DELETE))
+    }
 }

@@ -31,8 +31,7 @@ use windows_sys::Win32::System::LibraryLoader::{
 use windows_sys::Win32::System::Pipes::{CreatePipe, PeekNamedPipe};
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
-use super::{INTERRUPT, Role};
-use crate::process::{End, Stream};
+use super::common::{End, INTERRUPT, Role, Stream};
 
 /// The numbers that Unix has for these signals, so that exit statuses are the same everywhere.
 const SIGINT: i32 = 2;
@@ -106,6 +105,11 @@ impl Tree {
             self.kill();
         }
         true
+    }
+
+    /// Windows cannot ask a process to end, so there is nobody to wait for.
+    pub fn has_others(&self, _ask_to_end: bool) -> bool {
+        false
     }
 
     pub fn kill(&mut self) {
@@ -369,4 +373,17 @@ pub fn layer_remedy(layer: &std::path::Path) -> Option<String> {
             quote(&layer.to_string_lossy())
         )
     })
+}
+
+/// Windows does not tell when a file is opened.
+pub enum Openings {}
+
+impl Openings {
+    pub fn watch(_folder: &std::path::Path) -> Option<Self> {
+        None
+    }
+
+    pub fn count(&self, _name: &str) -> (usize, usize) {
+        match *self {}
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::{Deserializer, MapAccess, Visitor};
 
-use super::{Case, Outcome, Report};
+use super::data::{Case, Outcome, Report};
 use crate::error::Error;
 use crate::files;
 

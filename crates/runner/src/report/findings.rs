@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
+use super::data::{Case, Outcome, Report};
 use super::diagnosis::{Common, Finding, Symptom};
-use super::{Case, Outcome, Report};
 
 /// The tests of a finding that keep their pictures, and the bytes of pictures in all.
 const PICTURED: usize = 3;

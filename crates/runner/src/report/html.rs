@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Write};
 
+use super::data::{Case, Outcome, Report};
 use super::diagnosis::Finding;
-use super::{Case, Outcome, Report};
 use crate::process::command_line;
 
 /// The failures that are shown open. The others open at a click.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
-use super::{Case, Change, News, Outcome, Report};
+use super::data::{Case, Change, News, Outcome, Report};
 
 impl Report {
     /// The JUnit form. The run's own [`error`](Report::error) is a case named `(run)`, since CI

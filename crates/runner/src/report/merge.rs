@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
-use super::{ListedProgram, Report};
+use super::data::{ListedProgram, Report};
 use crate::environment::Sharing;
 
 /// A report, with the name of its file.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Case, Outcome, Report, Sharing};
+use super::data::{Case, Outcome, Report};
+use crate::environment::Sharing;
 
 /// The items of one kind that the summary names; the reports have them all.
 const LISTED: usize = 20;
@@ -32,7 +33,13 @@ impl Report {
         let in_findings = self.findings.iter().flat_map(|finding| &finding.tests);
         let told: HashSet<_> = self.news.iter().map(|news| &news.test).chain(in_findings).collect();
         let mut cases = |word: &str, wanted: fn(&Case) -> bool| {
-            let cases = self.cases.iter().filter(|c| wanted(c) && !told.contains(&c.name));
+            // A set-up that failed gives its reason to every case, and to the run.
+            let is_error = |c: &Case| {
+                !c.message.is_empty()
+                    && self.error.as_ref().is_some_and(|e| e.ends_with(&c.message))
+            };
+            let cases =
+                self.cases.iter().filter(|c| wanted(c) && !told.contains(&c.name) && !is_error(c));
             lines.extend(list(cases.map(|case| item(word, &case.name, &case.message))));
         };
         cases("flaky", |case| case.flaky);
@@ -99,6 +106,9 @@ impl Report {
                 format!(
                     "sharing was emulated on {device}: no evidence for the driver's own sharing"
                 )
+            }
+            Sharing::Unavailable if self.cases.iter().all(|c| c.outcome == Outcome::Passed) => {
+                return None;
             }
             sharing => format!("sharing was {sharing} on {device}"),
         })

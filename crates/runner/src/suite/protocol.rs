@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Setup, Verdict};
+use super::interface::{Setup, Verdict};
 
 /// Names a file that holds an [`Appointment`]. The process that removes the file is the worker, so
 /// a program that a case starts is none, and the environment need not change.
@@ -41,8 +41,6 @@ pub enum Message {
     Done(Verdict),
     /// A process that the case forked has failed.
     CopyFailed(String),
-    /// The case is now in this call, or in none.
-    InCall(Option<String>),
 }
 
 pub fn send(mut output: impl Write, word: &str, message: &Message) -> io::Result<()> {

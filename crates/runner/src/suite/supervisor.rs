@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
+use super::interface::{REPORT_FOLDER, Suite, Verdict, complete};
 use super::protocol::{Appointment, Message, Received, Receiver, Task, WORKER_VARIABLE};
 use super::transcript::Transcript;
-use super::{REPORT_FOLDER, Suite, Verdict};
 use crate::os;
 use crate::process::{Child, End, Streams};
 use crate::report::{FAILURE, Outcome};
@@ -48,7 +48,7 @@ impl Worker {
         }
         command
             .envs(suite.environment())
-            .envs(run.environment())
+            .envs(run.variables())
             .env(WORKER_VARIABLE, &_appointment)
             .env_remove(REPORT_FOLDER);
         let mut child =
@@ -66,7 +66,6 @@ pub struct Job {
     transcript: Transcript,
     verdict: Option<Verdict>,
     copy_failure: Option<String>,
-    in_call: Option<String>,
 }
 
 pub struct Supervisor<'a> {
@@ -124,7 +123,6 @@ impl<'a> Supervisor<'a> {
                 }
                 Received::Message(Message::Done(verdict)) => job.verdict = Some(verdict),
                 Received::Message(Message::CopyFailed(why)) => job.copy_failure = Some(why),
-                Received::Message(Message::InCall(call)) => job.in_call = call,
             }
         }
         end
@@ -137,7 +135,7 @@ impl<'a> Supervisor<'a> {
         let mut case = verdict.into_case(self.names[job.index]);
         case.seconds = job.start.elapsed().as_secs_f64();
         case.output = job.transcript.reported.take_text();
-        super::complete(self.suite, &mut case);
+        complete(self.suite, &mut case);
         if let Some(log) = self.suite.log() {
             let opening = self.opening(job.index);
             if !ready {
@@ -182,7 +180,6 @@ impl Launcher for Supervisor<'_> {
             transcript,
             verdict: None,
             copy_failure: None,
-            in_call: None,
         })
     }
 
@@ -201,13 +198,7 @@ impl Launcher for Supervisor<'_> {
             worker.tasks = None;
         }
         let verdict = match end {
-            Some(end) => {
-                let in_call = job.in_call.take().filter(|_| job.verdict.is_none());
-                let mut verdict = final_verdict(job.verdict.take(), end);
-                verdict.message.extend(in_call.iter().flat_map(|call| [" in ", call]));
-                verdict.diagnosis.in_call = in_call;
-                verdict
-            }
+            Some(end) => final_verdict(job.verdict.take(), end),
             None if worker.tasks.is_some() && job.verdict.is_some() => {
                 self.idle.push(worker);
                 job.verdict.take()?

@@ -1,12 +1,12 @@
 //! The process that runs cases.
 
 use std::io::{self, BufRead, BufReader, Write};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, OnceLock};
 use std::{env, fs, process};
 
+use super::interface::{Suite, Verdict};
 use super::protocol::{self, Appointment, Message, Task, WORKER_VARIABLE};
-use super::{Suite, Verdict};
 use crate::os;
 use crate::process::Stream;
 use crate::report::{FAILURE, Outcome};
@@ -20,24 +20,6 @@ static APPOINTMENT: LazyLock<Option<Appointment>> = LazyLock::new(|| {
 /// Whether a runner has started this process to run its cases.
 pub fn is_worker() -> bool {
     APPOINTMENT.is_some()
-}
-
-/// Where a worker's messages go, whatever a case does with its standard output.
-static OUTPUT: OnceLock<fs::File> = OnceLock::new();
-
-/// Runs `body`. If the case crashes or hangs meanwhile, its verdict names the `call`.
-pub fn in_call<T>(call: &str, body: impl FnOnce() -> T) -> T {
-    thread_local!(static CURRENT: std::cell::Cell<Option<String>> = const { std::cell::Cell::new(None) });
-    let (Some(output), Some(appointment)) = (OUTPUT.get(), &*APPOINTMENT) else { return body() };
-    let enter = |call: Option<String>| {
-        // If the supervisor has gone, so will this process.
-        let _ = protocol::send(output, &appointment.word, &Message::InCall(call.clone()));
-        CURRENT.replace(call)
-    };
-    let outer = enter(Some(call.to_owned()));
-    let result = body();
-    enter(outer);
-    result
 }
 
 /// In the program that the user started, the number of this call to the runner. In a worker,
@@ -82,7 +64,7 @@ pub fn flush(suite: &dyn Suite) {
 fn serve(suite: &mut dyn Suite, word: &str) -> io::Result<()> {
     let tasks = BufReader::new(os::become_worker()?);
     let output = os::standard(Stream::Out)?;
-    let mut output = OUTPUT.get_or_init(|| output);
+    let mut output = &output;
     let send = move |message| protocol::send(output, word, &message);
     let names: Vec<String> = suite.names().into_iter().map(str::to_owned).collect();
     for (count, line) in tasks.lines().enumerate() {

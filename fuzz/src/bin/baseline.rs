@@ -1,0 +1,4 @@
+//! Baselines.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| clgl_runner::fuzzing::baseline(text));

@@ -1,0 +1,4 @@
+//! What a worker says.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| clgl_runner::fuzzing::protocol(bytes));
