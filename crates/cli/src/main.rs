@@ -26,7 +26,7 @@ enum Command {
     /// Shows the GL contexts and OpenCL devices here, and which formats they can share
     Info(clgl_info::Options),
     /// Runs a test suite or an application, emulating sharing where the driver has none
-    Run(Box<Run>),
+    Run(Box<RunArguments>),
     /// Says what is new in a report, compared with an earlier one
     Compare {
         /// A report, a list of results, or results of the CTS
@@ -58,7 +58,7 @@ enum Command {
 #[derive(Args)]
 #[command(mut_arg("run_timeout", |option| option.visible_alias("timeout")))]
 #[command(mut_arg("in_process", |option| option.hide(true)))]
-struct Run {
+struct RunArguments {
     #[command(flatten)]
     options: Options,
     #[command(flatten)]

@@ -9,15 +9,15 @@ use serde::Deserialize;
 use super::expected::Expected;
 use crate::report::{ListedProgram, Report};
 
-type Results = BTreeMap<String, String>;
+type ByTest = BTreeMap<String, String>;
 /// Results by program, and by the options that it ran with.
-type Golden = BTreeMap<String, BTreeMap<String, Results>>;
+type Golden = BTreeMap<String, BTreeMap<String, ByTest>>;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Document {
+enum CtsFile {
     OfProgram {
-        results: Results,
+        results: ByTest,
     },
     /// As clvk keeps them.
     ByListName {
@@ -30,11 +30,11 @@ enum Document {
 #[derive(Deserialize)]
 struct OfListName {
     #[serde(default)]
-    results: Results,
+    results: ByTest,
 }
 
 /// The results for the most of this command's options, and for none that it lacks.
-fn for_command<'a>(golden: &'a Golden, command: &[String]) -> Option<&'a Results> {
+fn for_command<'a>(golden: &'a Golden, command: &[String]) -> Option<&'a ByTest> {
     let stem = |word: &str| Path::new(word).file_stem().unwrap_or_default().to_ascii_lowercase();
     let is_run = |program: &str| command.iter().any(|word| stem(word) == stem(program));
     let wimpy =
@@ -61,12 +61,12 @@ pub fn read(text: &str, run: &Report) -> Result<Vec<(String, Expected)>, String>
         .map_err(|_| "this is neither a report nor results of the CTS".to_owned())?;
     let alone = [ListedProgram { prefix: String::new(), command: run.command.clone() }];
     let programs = if run.programs.is_empty() { &alone[..] } else { &run.programs }.iter();
-    let found: Vec<(&str, &Results)> = match &document {
-        Document::OfProgram { results } => vec![("", results)],
-        Document::Golden(golden) => {
+    let found: Vec<(&str, &ByTest)> = match &document {
+        CtsFile::OfProgram { results } => vec![("", results)],
+        CtsFile::Golden(golden) => {
             programs.filter_map(|p| Some((&*p.prefix, for_command(golden, &p.command)?))).collect()
         }
-        Document::ByListName { programs: kept } => {
+        CtsFile::ByListName { programs: kept } => {
             let named = |prefix: &str| {
                 let name = prefix.trim_end_matches('/');
                 Some(&kept.iter().find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?.1.results)

@@ -290,7 +290,7 @@ pub fn from_c(text: &CStr) -> OsString {
         };
         count > 0 && narrow[..count as usize] == *bytes
     };
-    super::START.arguments.iter().find(is_source).cloned().unwrap_or_else(|| {
+    super::common::START.arguments.iter().find(is_source).cloned().unwrap_or_else(|| {
         let (mut wide, length) = (vec![0; bytes.len()], bytes.len() as i32);
         // SAFETY: it is told the length of each buffer.
         let count = unsafe {

@@ -78,7 +78,7 @@ pub struct Executor<'a> {
     pub seen: Seen,
 }
 
-pub struct Job {
+pub struct Started {
     unit: Unit,
     child: Child,
     files: ResultFiles,
@@ -126,7 +126,7 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn spawn(&self, unit: Unit, streams: Streams, run: &Run) -> io::Result<Job> {
+    fn spawn(&self, unit: Unit, streams: Streams, run: &Run) -> io::Result<Started> {
         let (program, mut files) = (&self.programs[unit.program], ResultFiles::new()?);
         let (adapter, is_alone) = (program.adapter(), unit.scope == Scope::Alone);
         let mut arguments = match unit.scope {
@@ -151,7 +151,7 @@ impl Executor<'_> {
         let is_limited = is_alone && (run.options.needs_isolation() || !run.options.has_baseline());
         let limit = run.test_limit.filter(|_| is_limited || run.options.test_timeout.is_some());
         let child = Child::spawn(command, streams, limit)?;
-        Ok(Job {
+        Ok(Started {
             unit,
             child,
             files,
@@ -161,7 +161,7 @@ impl Executor<'_> {
         })
     }
 
-    fn results(&mut self, job: &mut Job, end: End, run: &mut Run) -> Results {
+    fn results(&mut self, job: &mut Started, end: End, run: &mut Run) -> Results {
         let Unit { program: index, ref tests, scope } = job.unit;
         let program = &self.programs[index];
         let mut logged: Logged = std::mem::take(&mut job.log).finish(end);
@@ -244,17 +244,17 @@ impl Executor<'_> {
 }
 
 impl Launcher for Executor<'_> {
-    type Job = Job;
+    type Job = Started;
 
-    fn start(&mut self, index: usize, run: &mut Run) -> io::Result<Job> {
+    fn start(&mut self, index: usize, run: &mut Run) -> io::Result<Started> {
         self.spawn(self.units[index].clone(), Streams::Merged, run)
     }
 
-    fn child(job: &mut Job) -> &mut Child {
+    fn child(job: &mut Started) -> &mut Child {
         &mut job.child
     }
 
-    fn advance(&mut self, job: &mut Job, run: &mut Run) -> Option<Results> {
+    fn advance(&mut self, job: &mut Started, run: &mut Run) -> Option<Results> {
         let mut goes_on = true;
         let end = job.child.poll(|stream, bytes| {
             goes_on = job.log.feed(stream, bytes);

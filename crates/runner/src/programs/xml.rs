@@ -11,7 +11,7 @@ use crate::report::{Case, Outcome};
 const MOST_DEPTH: usize = 64;
 
 #[derive(Default)]
-pub struct Document {
+pub struct Contents {
     pub cases: Vec<Case>,
     /// The tests that `--gtest_list_tests` has only named.
     pub listed: Vec<String>,
@@ -43,28 +43,28 @@ fn case(tag: &BytesStart, name: String) -> Case {
     Case { seconds: seconds.filter(|time: &f64| time.is_finite()).unwrap_or(0.), ..case }
 }
 
-pub fn read(text: &str) -> Result<Document, String> {
+pub fn read(text: &str) -> Result<Contents, String> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let (mut document, mut depth, mut is_gtest) = (Document::default(), 0, false);
+    let (mut contents, mut depth, mut is_gtest) = (Contents::default(), 0, false);
     let (mut suite, mut open) = (String::new(), None::<Case>);
     loop {
         let tag = match reader.read_event().map_err(|cause| cause.to_string())? {
             Event::Start(_) if depth == MOST_DEPTH => {
                 return Err(format!("its elements are nested more than {MOST_DEPTH} deep"));
             }
-            Event::Start(_) if document.cases.len() + document.listed.len() > MOST_RESULTS => {
+            Event::Start(_) if contents.cases.len() + contents.listed.len() > MOST_RESULTS => {
                 return Err(format!("it has more than {MOST_RESULTS} results"));
             }
             Event::Start(tag) => tag,
-            Event::End(_) if depth <= 1 => return Ok(document),
+            Event::End(_) if depth <= 1 => return Ok(contents),
             Event::End(tag) => {
                 depth -= 1;
                 let is_test = |case: &Case| {
                     case.outcome.is_failure()
                         || case.name != UNNAMED && !case.name.ends_with(SET_UP)
                 };
-                document
+                contents
                     .cases
                     .extend(open.take_if(|_| tag.name().0 == b"testcase").filter(is_test));
                 continue;
@@ -85,7 +85,7 @@ pub fn read(text: &str) -> Result<Document, String> {
                     _ => format!("{suite}{SET_UP}"),
                 };
                 match attribute(&tag, "status").as_deref() {
-                    None if is_gtest => document.listed.push(name),
+                    None if is_gtest => contents.listed.push(name),
                     // A disabled test.
                     Some("notrun") if is_gtest => {}
                     _ => open = Some(case(&tag, name)),
