@@ -102,6 +102,13 @@ test_gtest_neither_chatter_nor_its_own_list_loses_a_test() {
     results Good.Passes=passed Late.Passes=passed
     judged 1 "$GTEST" --gtest_list_tests --gtest_filter=Late.*
     json r.json 0 totals passed
+    judged 1 "$GTEST" --help
+    json r.json 0 totals passed
+    export GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1 GTEST_FILTER='*.Passes'
+    judged 0 "$GTEST"
+    results Late.Passes=passed
+    judged 0 --isolate "$GTEST"
+    results Good.Passes=passed Late.Passes=passed
 }
 
 test_gtest_names_may_have_the_separators_of_its_filter() {

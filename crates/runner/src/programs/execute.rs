@@ -9,7 +9,7 @@ use super::evidence::{Evidence, Logged, Recorded};
 use super::judge::{Judgement, Planned, Rules, judge};
 use super::kind::Kind;
 use super::log::Reader;
-use super::plan::Program;
+use super::plan::{Program, unshard};
 use super::result_files::ResultFiles;
 use crate::environment::{Environment, Sharing};
 use crate::process::{Child, End, Streams, command_line};
@@ -143,9 +143,9 @@ impl Executor<'_> {
             kind => files.offer(&mut command, !is_alone, xml, kind == Kind::Other),
         }
         if is_alone {
-            // Our limit and our shards are the ones that count.
+            // Our limit is the one that counts.
             command.env("CLGL_TEST_TIMEOUT", "0").env("GTEST_COLOR", "no");
-            command.env_remove("GTEST_TOTAL_SHARDS").env_remove("GTEST_SHARD_INDEX");
+            unshard(&mut command);
         }
         // A test that has a process only for a baseline's sake keeps the time that it had without.
         let is_limited = is_alone && (run.options.needs_isolation() || !run.options.has_baseline());

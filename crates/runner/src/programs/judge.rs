@@ -16,6 +16,8 @@ use crate::report::{Case, Outcome, SKIPPED};
 pub struct Rules {
     /// The exit statuses that mean only that tests failed. With none, their number serves too.
     pub failure_statuses: &'static [i32],
+    /// It is known to be a suite, so an exit status of 0 without results is no pass.
+    pub is_suite: bool,
     /// Its log is no stand-in for its result file.
     pub needs_file: bool,
     /// Its file lacks some tests, which the log then supplies.
@@ -251,7 +253,8 @@ impl Process<'_> {
         let (name, end, by_end) = (self.name, self.evidence.end, outcome_of(self.evidence.end));
         let Evidence { recorded, logged, .. } = &mut self.evidence;
         let (mut error, has_file) = (recorded.fault.take(), recorded.cases.is_some());
-        let is_suite = has_file || logged.is_suite || logged.not_run.is_some();
+        let is_suite =
+            self.rules.is_suite || has_file || logged.is_suite || logged.not_run.is_some();
         let ended_early = recorded.ended_early;
         let is_killed = matches!(by_end, Outcome::Crashed | Outcome::TimedOut);
         let was_cut = logged.was_cut || ended_early || is_killed;

@@ -107,6 +107,7 @@ impl Program {
         let needs_file = self.identity.writes_file && self.at == 0;
         Rules {
             needs_file,
+            is_suite: self.identity.kind != Kind::Other,
             is_compound: self.identity.is_compound && self.listing.tests.is_empty(),
             ..self.adapter().rules(&self.listing)
         }
@@ -147,13 +148,15 @@ impl Program {
             self.identity.kind = self.guess_kind(run);
             self.variables.extend((self.identity.kind == Kind::Cts).then(strict_mode).flatten());
         }
-        // GoogleTest's list ignores its own shards.
-        let is_sharded =
-            std::env::var_os("GTEST_TOTAL_SHARDS").is_some() && self.identity.kind == Kind::Gtest;
         let adapter = self.adapter();
-        if self.may_ask && (isolate || !adapter.counts_itself() && !is_sharded) {
-            self.listing = adapter
-                .list(self.arguments(), &mut |arguments| self.ask(self.command(arguments), run));
+        if self.may_ask && (isolate || !adapter.counts_itself()) {
+            self.listing = adapter.list(self.arguments(), &mut |arguments| {
+                let mut command = self.command(arguments);
+                if isolate {
+                    unshard(&mut command);
+                }
+                self.ask(command, run)
+            });
         }
     }
 
@@ -218,4 +221,9 @@ impl Program {
 fn strict_mode() -> Option<(&'static str, OsString)> {
     let is_unset = std::env::var("CLGL_STRICT").unwrap_or_default().trim().is_empty();
     is_unset.then(|| ("CLGL_STRICT", "1".into()))
+}
+
+/// Where each test has a process, our shards are the ones that count.
+pub fn unshard(command: &mut Command) {
+    command.env_remove("GTEST_TOTAL_SHARDS").env_remove("GTEST_SHARD_INDEX");
 }

@@ -20,8 +20,10 @@ fn printed_names(answer: &Answer) -> Vec<String> {
     let (mut suite, mut tests) = (None, Vec::new());
     for line in answer.lines().map(|line| line.split("  # ").next().unwrap_or_default()) {
         match (line.strip_prefix("  "), suite) {
-            (Some(test), Some(suite)) => tests.push(format!("{suite}{test}")),
-            _ if line.ends_with('.') => suite = line.rsplit([' ', '\r']).next(),
+            (Some(test), Some(suite)) if !test.contains(' ') => {
+                tests.push(format!("{suite}{test}"))
+            }
+            (None, _) if line.ends_with('.') => suite = line.rsplit([' ', '\r']).next(),
             _ => {}
         }
     }
