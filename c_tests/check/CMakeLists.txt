@@ -100,6 +100,11 @@ expect(check.finds_nothing_without_a_fault 0 " ${count} passed, 0 failed, 0 skip
 
 expect(check.a_failure_does_not_spoil_a_later_check 1 " 1 failed, 0 skipped, 1 flaky" "findings: 1$"
     RUN ${clgl} check core/format/3d/rgba8/host core/format/2d_array/rgba8/host WITH "${faulty}" FAULT=damage_spreads)
+# The layer announces itself once in each process.
+expect(check.a_driver_that_fails_everything_does_not_cost_a_process_a_check 1 " 0 passed, 22 failed"
+    "!(?s)(emulating cl_khr_gl_sharing.*){6}"
+    RUN ${clgl} check core/level/2d/* --skip */view_of/* --skip */base_1/2/* WITH "${faulty}" FAULT=gl_update_lost
+    "LD_PRELOAD=$<TARGET_FILE:faulty_driver>")
 expect(check.one_fault_is_one_finding_with_its_calls 0 "findings: 1$" "8 tests, with level above 0, not 0" "clCreateFromGLTexture\\(CL_MEM_READ_ONLY, GL_TEXTURE_2D, level 4"
     RUN sh -c [["$@" --json calls.json || cat calls.json]] sh ${clgl} check core/level/2d/mutable/*
     WITH "${faulty}" FAULT=level_ignored)

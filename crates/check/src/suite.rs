@@ -6,6 +6,7 @@
 //! After an answer that cannot be true, no more is asked of a process.
 
 use std::ffi::OsString;
+use std::hash::Hash;
 use std::io::{Write, stdout};
 use std::process::Command;
 use std::time::Duration;
@@ -29,6 +30,8 @@ use super::{blame, groups};
 pub const AS_GPU: &str = "as GPU";
 /// Starts each line with the result of an attempt, since drivers print too.
 const MARK: &str = "clgl-attempt ";
+const IN_DOUBT: &str = "in doubt";
+const NEVER_SOUND: &str = "never sound";
 
 pub struct Checks<'a> {
     checks: Vec<Check>,
@@ -98,9 +101,39 @@ impl<'a> Checks<'a> {
         !matches!(checked, Err(Stop::Fail(_)))
     }
 
+    /// The key of the note on what it means that those round trips fail.
+    fn soundness(&self, index: usize) -> impl Hash + use<> {
+        ("soundness", self.checks[index].profile, self.checks[index].way)
+    }
+
+    /// Whether a failure has damaged this process. A driver that is unsound in every process would
+    /// cost one for each check, so the process after the first such case looks before anything fails.
+    fn is_damaged(&mut self, index: usize) -> bool {
+        let known = self.notes.get(self.soundness(index));
+        let is_damaged = known.as_deref() != Some(NEVER_SOUND) && !self.is_sound(index);
+        if is_damaged && known.is_none() {
+            self.notes.set(self.soundness(index), IN_DOUBT);
+        }
+        is_damaged
+    }
+
+    fn look_before_a_failure(&mut self, index: usize) {
+        if !self.has_failed && self.notes.get(self.soundness(index)).as_deref() == Some(IN_DOUBT) {
+            // It stays so if the look crashes.
+            self.notes.set(self.soundness(index), NEVER_SOUND);
+            if self.is_sound(index) {
+                self.notes.set(self.soundness(index), "sound at first");
+            }
+        }
+    }
+
     /// The sides that are to be tried alone after `failure`.
     fn suspects(&self, check: &Check, failure: &Failure) -> &'static [Side] {
-        match self.options.alone.is_none() && blame::has_a_culprit(check, failure) {
+        // The table shows no blame.
+        match self.options.alone.is_none()
+            && !self.options.for_table
+            && blame::has_a_culprit(check, failure)
+        {
             true => &[Side::Gl, Side::Opencl],
             false => &[],
         }
@@ -235,6 +268,7 @@ impl Suite for Checks<'_> {
     }
 
     fn run(&mut self, index: usize) -> Verdict {
+        self.look_before_a_failure(index);
         let checked = self.attempt(index, self.options.alone);
         let check = self.checks[index].clone();
         let (mut alone, mut restart) = (Vec::new(), check.is_undefined);
@@ -250,7 +284,7 @@ impl Suite for Checks<'_> {
             for &side in self.suspects(&check, failure) {
                 alone.push((side, self.attempt(index, Some(side))));
             }
-            restart |= !self.is_sound(index);
+            restart |= self.is_damaged(index);
         }
         journal::begin(None);
         Verdict { restart, ..blame::verdict(&check, checked, &alone) }

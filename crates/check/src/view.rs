@@ -104,6 +104,13 @@ impl<'a> View<'a> {
         Self::checked(subject, link)
     }
 
+    /// The same after one acquire and release. An update before the first is a race in some drivers,
+    /// which a check of its own provokes, so that it does not fail others now and then.
+    pub fn in_use(subject: &'a Subject<'a>) -> Checked<Self> {
+        let view = Self::new(subject)?;
+        view.acquired(|| Ok(())).map(|()| view)
+    }
+
     /// The same through an `image` that holds what `subject` must.
     pub fn of_egl_image(subject: &'a Subject<'a>, image: EglImage) -> Checked<Self> {
         let (memory, allows_host) = from_egl(subject.trial.context(), &image, subject.access)?;

@@ -79,7 +79,7 @@ fn through(
     derive: impl Fn(&Memory) -> Result<Memory>,
 ) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
-    let view = View::new(&subject)?;
+    let view = View::in_use(&subject)?;
     let derived = derive(view.memory())?;
     for _ in 0..2 {
         subject.upload()?;

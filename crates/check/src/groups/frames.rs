@@ -1,5 +1,6 @@
 //! The same objects frame after frame, written by each kind of GL command.
 
+use clgl_helpers::opencl::Region;
 use clgl_helpers::sharing::Access;
 use clgl_helpers::{Format, TextureDesc};
 use opencl_sys::*;
@@ -7,7 +8,7 @@ use opencl_sys::*;
 use crate::catalog::{Catalog, Repeat, frame};
 use crate::raw_gl::RawGl;
 use crate::spec::{RENDERBUFFER, Spec, format_word};
-use crate::stop::{Checked, Side, during, equal, not_promised};
+use crate::stop::{Checked, Side, during, equal, not_promised, require};
 use crate::subject::Subject;
 use crate::trial::{Trial, Way};
 use crate::view::{Route, View};
@@ -43,6 +44,12 @@ pub fn list(catalog: &mut Catalog) {
         texture,
         move |trial, _| several(trial, &mixed),
     );
+    for (word, spec) in
+        [("texture", catalog.texture(1024, 1024)), ("buffer", Spec::buffer(16 << 20))]
+    {
+        let name = format!("frames/{word}/updated_before_the_first_acquire");
+        catalog.add(name, rules::HAND_OVER, Repeat::InOpencl, spec, updated_first).is_quick = false;
+    }
     const QUICK: [Format; 5] =
         [Format::RGBA8, Format::RGBA16F, Format::RGBA32UI, Format::R32F, Format::R8I];
     // Drawing may change sRGB and signed normalised values.
@@ -89,7 +96,7 @@ pub fn list(catalog: &mut Catalog) {
 /// Some frames have new data from GL and some have none, since a driver may track what has changed.
 fn a_hundred(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
-    let view = View::new(&subject)?;
+    let view = View::in_use(&subject)?;
     (1..=100).try_for_each(|number| {
         if number % 3 != 0 {
             subject.upload()?;
@@ -98,10 +105,24 @@ fn a_hundred(trial: &Trial<'_>, spec: Spec) -> Checked {
     })
 }
 
+/// GL writes as soon as the object is shared. OpenCL then reads its end at once,
+/// where a copy that GL has not finished comes last.
+fn updated_first(trial: &Trial<'_>, spec: Spec) -> Checked {
+    let subject = Subject::new(trial, spec, Access::Read)?;
+    let (next, [width, height, _]) = (subject.fresh()?, spec.size());
+    let end = Region { origin: [width - 256, height - 1, 0], size: [256, 1, 1] };
+    let mut seen = vec![0; spec.format().layout.image_bytes(end.size)?];
+    let view = View::new(&subject)?;
+    subject.write(&next)?;
+    view.acquired(|| Ok(trial.queue().read_region(view.memory(), end, &mut seen)?))?;
+    let expected = view.reordered(next);
+    require(expected.bytes().ends_with(&seen), "an update before the first acquire is late or lost")
+}
+
 fn nothing_written(trial: &Trial<'_>, spec: Spec) -> Checked {
     [Access::Write, Access::ReadWrite].into_iter().try_for_each(|access| {
         let subject = Subject::new(trial, spec, access)?;
-        let view = View::new(&subject)?;
+        let view = View::in_use(&subject)?;
         subject.upload()?;
         view.acquired(|| Ok(()))?;
         subject.verify()
@@ -127,7 +148,7 @@ fn shared_twice(trial: &Trial<'_>, spec: Spec) -> Checked {
 fn several(trial: &Trial<'_>, specs: &[Spec]) -> Checked {
     let subjects = specs.iter().map(|&spec| Subject::new(trial, spec, Access::ReadWrite));
     let subjects = subjects.collect::<Checked<Vec<_>>>()?;
-    let views = subjects.iter().map(View::new).collect::<Checked<Vec<_>>>()?;
+    let views = subjects.iter().map(View::in_use).collect::<Checked<Vec<_>>>()?;
     let mut memories: Vec<_> = views.iter().map(View::memory).collect();
     for _ in 0..2 {
         subjects.iter().try_for_each(Subject::upload)?;

@@ -210,6 +210,11 @@ fn sizes(catalog: &mut Catalog) {
         renderbuffer(1366, 768),
         ("cube", TextureDesc::cube(Face::PositiveZ, 257, usual).into()),
         ("3d", TextureDesc::new_3d(1, 1, 1, usual).into()),
+        // One side odd at a time, so that a finding can tell which matters.
+        ("3d", TextureDesc::new_3d(7, 8, 3, usual).into()),
+        ("3d", TextureDesc::new_3d(8, 5, 3, usual).into()),
+        ("2d_array", TextureDesc::array_2d(7, 8, 3, usual).into()),
+        ("2d_array", TextureDesc::array_2d(8, 5, 3, usual).into()),
         ("3d", TextureDesc::new_3d(67, 35, 129, usual).into()),
         ("2d_array", TextureDesc::array_2d(5, 3, 1, usual).into()),
         ("2d_array", TextureDesc::array_2d(33, 17, 256, usual).into()),

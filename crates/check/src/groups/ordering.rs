@@ -62,7 +62,7 @@ pub fn list(catalog: &mut Catalog) {
                         let access =
                             if rule == rules::EVENTS { Access::Read } else { Access::ReadWrite };
                         let subject = Subject::new(trial, spec, access)?;
-                        let view = View::new(&subject)?;
+                        let view = View::in_use(&subject)?;
                         subject.upload()?;
                         trial.finish_gl()?;
                         body(&subject, &view, thread)
@@ -189,7 +189,7 @@ fn three_queues(subject: &Subject<'_>, view: &View<'_>, thread: Thread) -> Check
 
 fn behind_a_user_event(trial: &Trial<'_>, spec: Spec) -> Checked {
     let subject = Subject::new(trial, spec, Access::ReadWrite)?;
-    let view = View::new(&subject)?;
+    let view = View::in_use(&subject)?;
     let (queue, memory, hand_over) = (trial.queue(), view.memory(), trial.hand_over());
     subject.upload()?;
     trial.finish_gl()?;
