@@ -9,4 +9,4 @@ set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)
 set(CMAKE_CXX_STANDARD_LIBRARIES "" CACHE STRING "")
 set(CMAKE_EXE_LINKER_FLAGS_INIT /manifest:no)
-set(CMAKE_CXX_COMPILER_LAUNCHER "") # Under ccache 4.7, clang-cl leaves no object file.
+unset(ENV{CMAKE_CXX_COMPILER_LAUNCHER}) # Under ccache 4.7, clang-cl leaves no object file.
