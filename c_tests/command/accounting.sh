@@ -186,6 +186,9 @@ test_a_suite_that_runs_more_than_it_is_asked_for_blames_no_other_test() {
     echo fails,Fail >list
     TESTS='a fails' judged 0 --isolate --baseline list ./everything
     results a=passed fails=failed
+    echo All,everything >list.csv
+    TESTS='a fails' judged 1 --isolate --list list.csv
+    results All/a=passed All/fails=failed
 }
 
 test_a_launcher_may_take_the_programs_name_first() {

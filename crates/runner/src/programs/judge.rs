@@ -64,7 +64,15 @@ pub fn judge(name: &str, planned: Planned, rules: Rules, mut evidence: Evidence)
         (evidence.recorded.fault, evidence.logged.cases) = (Some(why), Vec::new());
     }
     let process = Process { name, rules, is_finished, evidence };
-    let failed_line = process.evidence.logged.failed_line.clone().filter(|_| rules.fails_on_word);
+    // The word may belong to another listed test, which is judged in its turn.
+    let logged = &process.evidence.logged;
+    let is_anothers = |case: &Case| {
+        case.outcome.is_failure()
+            && matches!(planned, Planned::One(_, all) if all.contains(&case.name))
+    };
+    let failed_line = logged.failed_line.clone();
+    let failed_line =
+        failed_line.filter(|_| rules.fails_on_word && !logged.cases.iter().any(is_anothers));
     let mut judgement = match planned {
         Planned::One(test, listed) => {
             Judgement { cases: vec![process.one(test, listed)], ..Judgement::default() }
