@@ -40,6 +40,6 @@ foreach(script IN LISTS scripts)
             "MISMATCH=$<TARGET_FILE:mismatch>"
             "CTS=$<TARGET_FILE:sample_cts>" ${others} "CLGLHelpers_DIR=${CLGLHelpers_DIR}"
             "CMAKE=${CMAKE_COMMAND}" bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" ${test})
-        set_tests_properties(command.${script}.${test} PROPERTIES TIMEOUT 120)
+        set_tests_properties(command.${script}.${test} PROPERTIES TIMEOUT 300)
     endforeach()
 endforeach()

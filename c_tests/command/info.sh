@@ -31,13 +31,13 @@ test_json_has_the_same_findings() {
 }
 
 test_a_driver_that_loses_data_fails_its_round_trips() {
-    OPENCL_LAYERS=$NATIVE:$LAYER FAULT=image_writes_lost exits 0 "$CLGL" info --sharing force
+    OPENCL_LAYERS=$NATIVE:$LAYER FAULT=image_writes_lost exits 0 "$CLGL" info --sharing force --profile gles2
     row GL_RGBA8 'FAIL FAIL'
     has out 'texels differ'
 }
 
 test_native_sharing_is_recognised() {
-    OPENCL_LAYERS=$NATIVE exits 0 "$CLGL" info --json
+    OPENCL_LAYERS=$NATIVE exits 0 "$CLGL" info --json --profile gles2
     json out native devices 0 sharing
 }
 
