@@ -81,7 +81,8 @@ pub fn forget_calls() {
 
 /// Notes the symptom and the text of an answer that cannot be true. It outranks a crash that follows.
 pub fn note_impossible(answer: [&str; 2]) {
-    if let Some(bytes) = journal().as_mut().filter(|bytes| bytes[ANSWER] == 0) {
+    if let Some(bytes) = &mut *journal() {
+        bytes[ANSWER..HEADING].fill(0);
         let _ = serde_json::to_writer(&mut bytes[ANSWER..HEADING - 1], &answer);
     }
 }

@@ -13,7 +13,7 @@ use super::kernels::GLOBAL_SIZE;
 use super::spec::Spec;
 use super::stop::{Checked, Side, equal, not_in_opencl, require_that};
 use super::subject::Subject;
-use super::support;
+use super::{journal, support};
 
 /// The commands that take data into and out of a memory object.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,8 +184,20 @@ impl<'a> View<'a> {
         match (route, self.need_host()) {
             (Route::Host | Route::Fill, Err(_)) => Ok(Route::CopyBuffer),
             (Route::Map | Route::Part, Err(skip)) => Err(skip),
+            (Route::Map, _) => self.note_a_bad_pitch().map(|()| route),
             _ => Ok(route),
         }
+    }
+
+    /// A driver that sizes a mapping by such a pitch may crash before the mapping can show it.
+    fn note_a_bad_pitch(&self) -> Checked {
+        if !self.subject.spec.is_buffer()
+            && self.memory().image_value::<usize>(CL_IMAGE_ROW_PITCH)? == 0
+        {
+            let symptom = "a map fails where CL_IMAGE_ROW_PITCH is 0";
+            journal::note_impossible([symptom; 2]);
+        }
+        Ok(())
     }
 
     /// From GL's order of channels to OpenCL's, or back.
