@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [linux, oldest-rust, windows, aarch64, armhf, i686, android]
+        target: [linux, oldest-rust, native, windows, aarch64, armhf, i686, android]
     # The expected values are those of Debian's Mesa and PoCL. The leak check traces its own process, the
     # native driver runs in a chroot, and the tests of time limits need a process that reaps orphans.
     container:
