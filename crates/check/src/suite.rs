@@ -208,8 +208,10 @@ impl<'a> Checks<'a> {
     /// The verdict on a check whose worker gave none that counts.
     fn second_opinion(&self, check: &Check, case: &Case) -> Option<(Verdict, bool)> {
         let mut first = None;
-        if case.outcome != Outcome::Failed {
-            let remains = journal::remains(self.notes.folder(), &case.name)?;
+        let remains = journal::remains(self.notes.folder(), &case.name);
+        // The process ended outside the check, which a pass elsewhere does not explain.
+        let is_unexplained = case.outcome != Outcome::Failed && remains.is_none();
+        if let Some(remains) = remains.filter(|_| case.outcome != Outcome::Failed) {
             let Stage { is_first_attempt, follows_a_failure, .. } = remains.stage;
             let failure = ended(case.outcome == Outcome::TimedOut, &case.message, remains);
             if is_first_attempt && self.confirms(check, &failure, follows_a_failure) {
@@ -219,7 +221,8 @@ impl<'a> Checks<'a> {
         let checked = first.or_else(|| self.elsewhere(&case.name, &[self.options.alone])?.pop())?;
         let Err(Stop::Fail(failure)) = &checked else {
             // A skip does not undo a failure.
-            return checked.is_ok().then(|| (blame::verdict(check, checked, &[]), true));
+            return (checked.is_ok() && !is_unexplained)
+                .then(|| (blame::verdict(check, checked, &[]), true));
         };
         self.confirms(check, failure, false);
         let sides = self.suspects(check, failure);
