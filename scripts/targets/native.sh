@@ -59,7 +59,7 @@ done
 step "The helpers' tests, and clgl check"
 tests=$(cargo test --package clgl-helpers --lib --locked --no-run 2>&1 | sed -n 's/.*(\(.*deps\/clgl_helpers-.*\))$/\1/p')
 "$work/run" "$tests" --test-threads=1 >"$work/tests.log" 2>&1 || true
-# Mesa strays outside its memory in these, so that they fail in one way or another.
+# Mesa strays outside its memory in these, so that only their blame is the same in every run.
 erratic=('*/map' '*/texture_buffer/*/host')
 "${clgl[@]}" check -j "$jobs" "${erratic[@]/#/--filter=}" &>"$work/erratic.log" || true
 # An update before the first acquire is a race, which Mesa loses nearly always.
@@ -71,7 +71,7 @@ erratic=('*/map' '*/texture_buffer/*/host')
     grep -hE ' (passed|skipped|FAILED)$' "$work"/{c,mixed}_suite.log
     sed -n 's/; finished in .*//p; /^test .* FAILED$/p' "$work/tests.log"
     sed -n '/^clgl: findings: /,$ { s/^clgl: //; s/ on zink .*//; s/ in [0-9.]* s:/:/; p }' "$work/check.log"
-    grep -o 'At fault: .*' "$work/erratic.log" | sort | uniq -c | sed 's/^ */erratic checks: /'
+    grep -o 'At fault: .*' "$work/erratic.log" | sort -u | sed 's/^/erratic checks: /'
 } >"$work/results.txt"
 grep -q '^test result: ' "$work/results.txt"
 grep -q '^clgl check: [1-9]' "$work/results.txt"
