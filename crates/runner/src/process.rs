@@ -116,6 +116,16 @@ impl Child {
         self.limit = limit.map(|limit| (Instant::now(), limit));
     }
 
+    /// Takes `time` that has just passed off the clock.
+    pub(crate) fn allow(&mut self, time: Duration) {
+        self.limit = self.limit.map(|(start, limit)| (start + time, limit));
+    }
+
+    /// Whether it has been told to end.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
     /// Closes one of its outputs, as a reader that has had enough does.
     pub(crate) fn close(&mut self, stream: Stream) {
         self.outputs.retain(|(other, _)| *other != stream);

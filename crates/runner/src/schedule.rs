@@ -42,7 +42,7 @@ pub trait Launcher {
     fn start(&mut self, index: usize, run: &mut Run) -> io::Result<Self::Job>;
     /// The process that it runs in.
     fn child(job: &mut Self::Job) -> &mut Child;
-    /// Takes in what the process has said, and gives the results once there are any. Never waits.
+    /// Takes in what the process has said, and gives the results once there are any. Only that may take long.
     fn advance(&mut self, job: &mut Self::Job, run: &mut Run) -> Option<Results>;
     /// Whether more tests may start beside the first.
     fn is_ready(&self) -> bool {
@@ -113,12 +113,20 @@ impl Run<'_> {
             }
 
             process::wait_for_any(jobs.iter_mut().map(|(_, _, job)| &*L::child(job)));
-            for (turn, start, mut job) in std::mem::take(&mut jobs) {
-                match launcher.advance(&mut job, self) {
-                    None => jobs.push((turn, start, job)),
-                    Some(_) if launcher.has_given_up() => return,
-                    Some(results) => waiting.extend(self.settle(turn, results, &mut progress)),
+            let mut place = 0;
+            while let Some((_, _, job)) = jobs.get_mut(place) {
+                let began = Instant::now();
+                let Some(results) = launcher.advance(job, self) else {
+                    place += 1;
+                    continue;
+                };
+                if launcher.has_given_up() {
+                    return;
                 }
+                let (turn, _, _job) = jobs.remove(place);
+                // Nobody hears the others while a suite reviews a failure, so that time is not theirs.
+                jobs.iter_mut().for_each(|(_, _, job)| L::child(job).allow(began.elapsed()));
+                waiting.extend(self.settle(turn, results, &mut progress));
             }
             if !jobs.is_empty() {
                 progress.show(self, || running(&jobs, names));

@@ -3,7 +3,7 @@
 use std::process::{self, ExitCode};
 use std::time::Duration;
 
-use clgl_runner::{Options, Outcome, Picture, Report, Setup, Suite, Verdict};
+use clgl_runner::{Case, Options, Outcome, Picture, Report, Setup, Suite, Verdict};
 
 /// The name of a case says what it does.
 struct Sample {
@@ -30,12 +30,22 @@ impl Suite for Sample {
             "hangs" => loop {
                 std::thread::park();
             },
+            "dozes" => {
+                std::thread::sleep(Duration::from_millis(500));
+                passed
+            }
             "restarts" => Verdict { restart: true, ..passed },
             "fails" => Verdict {
                 pictures: vec![Picture::new("large", &[7; 1 << 20])],
                 ..Verdict::new(Outcome::Failed, "why")
             },
             _ => passed,
+        }
+    }
+
+    fn review(&self, case: &mut Case) {
+        if case.name == "puzzles" {
+            std::thread::sleep(Duration::from_millis(3500));
         }
     }
 
@@ -92,6 +102,15 @@ fn main() -> ExitCode {
         let outcomes: Vec<_> = report.cases.iter().map(|case| case.outcome).collect();
         assert_eq!(outcomes, [Outcome::TimedOut; 2]);
     });
+    // A review that outlasts the limit is no fault of the case that runs beside it.
+    let (jobs, limit) = (Some(2), Some(Duration::from_secs(3)));
+    run(
+        &["dozes", "puzzles"],
+        Options { jobs, test_timeout: limit, ..Options::default() },
+        |report| {
+            assert_eq!((report.totals().passed, report.exit_status), (2, 0));
+        },
+    );
     let run_timeout = test_timeout;
     run(&["hangs", "a"], Options { run_timeout, ..Options::default() }, |report| {
         assert_eq!((report.cases[0].outcome, report.exit_status), (Outcome::TimedOut, 124));

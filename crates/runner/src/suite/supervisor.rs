@@ -194,7 +194,9 @@ impl Launcher for Supervisor<'_> {
         if ready && self.suite.log().is_some() && run.options.jobs <= Some(1) {
             job.transcript.print_lines(&mut run.console);
         }
-        if job.verdict.as_ref().is_some_and(|verdict| verdict.restart || !ready) {
+        // A worker that answers just as it is stopped would take the next case down with it.
+        let is_spent = !ready || worker.child.is_stopped();
+        if job.verdict.as_ref().is_some_and(|verdict| verdict.restart || is_spent) {
             worker.tasks = None;
         }
         let verdict = match end {
