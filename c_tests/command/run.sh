@@ -96,6 +96,27 @@ test_a_signal_ends_the_programs_children_too() {
     flock -w 60 held true || fail "a grandchild outlived the run"
 }
 
+test_what_starts_after_the_signal_ends_too() {
+    mkfifo live
+    local late
+    # One is left by its parent, and the other has a group of its own.
+    for late in 'sleep 300 & exit' 'setsid sleep 300'; do
+        program stray <<END
+exec 9>held
+flock 9
+trap '$late' TERM
+echo up
+while :; do sleep 0.1; done
+END
+        "$CLGL" run sh -c 'setsid ./stray & trap "" TERM; sleep 300' >live 2>err &
+        exec 3<live
+        read -r -u 3
+        kill -TERM $!
+        wait $! || true
+        flock -w 30 held true || fail "'$late' outlived the run"
+    done
+}
+
 test_an_output_that_does_not_block_loses_nothing() {
     # dd leaves the flag on the pipe. The reader starts once the pipe is full and the program done.
     mkfifo written

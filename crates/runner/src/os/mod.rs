@@ -2,6 +2,8 @@
 
 mod common;
 #[cfg(unix)]
+mod family;
+#[cfg(unix)]
 mod unix;
 #[cfg(unix)]
 mod watcher;

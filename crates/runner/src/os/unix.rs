@@ -17,13 +17,14 @@ use std::time::Duration;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify};
-use nix::sys::signal::{SigSet, SigmaskHow, Signal, kill, killpg};
+use nix::sys::signal::{SigSet, SigmaskHow, Signal, killpg};
 use nix::sys::termios::{self, OutputFlags, SetArg};
 use nix::unistd::Pid;
 use nix::{libc, pty};
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 
 use super::common::{End, INTERRUPT, Role, Stream};
+use super::family::Family;
 use super::watcher::{WatchedGroup, mark_child};
 
 unsafe extern "C" {
@@ -36,8 +37,8 @@ pub struct Tree {
     child: Box<dyn ChildWrapper>,
     /// Only our own process group may read our terminal.
     in_our_group: bool,
-    /// Those that it had when it was asked to stop. Some may have a group of their own.
-    descendants: Vec<Pid>,
+    /// Followed from the moment at which it is asked to stop.
+    family: Option<Family>,
     _watched: Option<WatchedGroup>,
 }
 
@@ -56,7 +57,7 @@ impl Tree {
         }
         let child = command.spawn()?;
         let _watched = (!in_our_group).then(|| WatchedGroup::new(child.id()));
-        Ok(Self { child, in_our_group, descendants: Vec::new(), _watched })
+        Ok(Self { child, in_our_group, family: None, _watched })
     }
 
     pub fn input(&mut self) -> Option<ChildStdin> {
@@ -81,7 +82,7 @@ impl Tree {
             // It has had the same key, and may be a debugger.
             return false;
         }
-        self.descendants = descendants(self.child.id());
+        self.family = Family::of(self.child.id());
         self.signal(signal);
         true
     }
@@ -97,34 +98,13 @@ impl Tree {
     }
 
     fn signal(&mut self, signal: c_int) {
-        // Any of them may have ended already, and the number of a child that has is no longer its.
-        if !self.in_our_group || matches!(self.end(), Ok(None)) {
+        if let (Some(family), Ok(signal)) = (&mut self.family, Signal::try_from(signal)) {
+            family.signal(signal);
+        } else if !self.in_our_group || matches!(self.end(), Ok(None)) {
+            // The number of a child that has ended is no longer its, but that of its group still is.
             let _ = self.child.signal(signal);
         }
-        for &process in &self.descendants {
-            let _ = kill(process, Signal::try_from(signal).ok());
-        }
     }
-}
-
-fn descendants(root: u32) -> Vec<Pid> {
-    let with_parent = |entry: fs::DirEntry| {
-        let id: i32 = entry.file_name().to_str()?.parse().ok()?;
-        let status = fs::read(entry.path().join("stat")).ok()?;
-        let after_name = status.rsplit(|&byte| byte == b')').next()?;
-        let parent: i32 = str::from_utf8(after_name).ok()?.split(' ').nth(2)?.parse().ok()?;
-        Some((id, parent))
-    };
-    let all: Vec<_> =
-        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(with_parent).collect();
-    let (mut found, mut parents) = (Vec::new(), vec![root as i32]);
-    while let Some(next) = parents.pop() {
-        for &(id, _) in all.iter().filter(|&&(_, parent)| parent == next) {
-            found.push(Pid::from_raw(id));
-            parents.push(id);
-        }
-    }
-    found
 }
 
 /// `SIGSEGV`.
