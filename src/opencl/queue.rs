@@ -157,22 +157,31 @@ impl Queue {
         Ok(Event(unsafe { self.handle.child(&Kind::EVENT, event) }))
     }
 
-    /// Takes shared objects from GL, and asks for no event. It waits for neither API. All of them
-    /// are from GL objects, or all from EGL images.
+    /// Takes shared objects from GL, and asks for no event. It waits for neither API.
     #[track_caller]
     pub fn acquire(&self, objects: &[&Memory]) -> Result<()> {
-        let (name, call) = self.hand_over(Direction::Acquire, objects)?;
-        status(name, format_args!("{objects:?}"), || call(0, null(), null_mut()))
+        self.hand_over_each_kind(Direction::Acquire, objects)
     }
 
     /// Gives shared objects back to GL, and asks for no event.
     #[track_caller]
     pub fn release(&self, objects: &[&Memory]) -> Result<()> {
-        let (name, call) = self.hand_over(Direction::Release, objects)?;
-        status(name, format_args!("{objects:?}"), || call(0, null(), null_mut()))
+        self.hand_over_each_kind(Direction::Release, objects)
     }
 
-    /// Takes shared objects from GL, once the events in `after` are complete.
+    /// GL's objects and EGL images take a command each, if there are any.
+    #[track_caller]
+    fn hand_over_each_kind(&self, direction: Direction, objects: &[&Memory]) -> Result<()> {
+        let (of_egl, of_gl): (Vec<&Memory>, _) = objects.iter().partition(|object| object.is_egl);
+        for objects in [of_gl, of_egl].into_iter().filter(|objects| !objects.is_empty()) {
+            let (name, call) = self.hand_over(direction, &objects)?;
+            status(name, format_args!("{objects:?}"), || call(0, null(), null_mut()))?;
+        }
+        Ok(())
+    }
+
+    /// Takes shared objects from GL, once the events in `after` are complete. All of them are from
+    /// GL objects, or all from EGL images.
     #[track_caller]
     pub fn acquire_after(&self, objects: &[&Memory], after: &[&Event]) -> Result<Event> {
         let (name, call) = self.hand_over(Direction::Acquire, objects)?;

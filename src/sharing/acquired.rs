@@ -55,7 +55,7 @@ impl Session {
                     mirror.fetch(gl, &self.queue, &shared.memory)?;
                 }
             }
-            commands(objects).try_for_each(|memories| self.queue.acquire(&memories))?;
+            self.queue.acquire(&uncopied(objects))?;
             self.queue.finish()
         })?;
         objects.iter().for_each(|shared| shared.acquired.set(true));
@@ -130,7 +130,7 @@ impl Acquired<'_> {
         }
         objects.iter().for_each(|shared| shared.acquired.set(false));
         session.gl.run("Acquired::release", |gl| {
-            commands(&objects).try_for_each(|memories| session.queue.release(&memories))?;
+            session.queue.release(&uncopied(&objects))?;
             session.queue.finish()?;
             objects.iter().try_for_each(|shared| match &shared.route {
                 Route::Copies(mirror) if shared.access != Access::Read => {
@@ -154,15 +154,8 @@ fn holds(objects: &[&Shared<'_>], shared: &Shared<'_>) -> bool {
     objects.iter().any(|held| held.raw() == shared.raw())
 }
 
-/// The objects of each acquire or release command: one for GL's objects, and one for EGL images.
-fn commands<'a>(objects: &[&'a Shared<'a>]) -> impl Iterator<Item = Vec<&'a Memory>> {
-    let (mut of_gl, mut of_egl) = (Vec::new(), Vec::new());
-    for shared in objects {
-        match shared.route {
-            Route::Sharing => of_gl.push(&shared.memory),
-            Route::Egl { .. } => of_egl.push(&shared.memory),
-            Route::Copies(_) => (),
-        }
-    }
-    [of_gl, of_egl].into_iter().filter(|memories| !memories.is_empty())
+/// The memory objects that OpenCL acquires and releases.
+fn uncopied<'a>(objects: &[&'a Shared<'a>]) -> Vec<&'a Memory> {
+    let uncopied = objects.iter().filter(|shared| !matches!(shared.route, Route::Copies(_)));
+    uncopied.map(|shared| &shared.memory).collect()
 }

@@ -175,13 +175,9 @@ impl clgl_kernel {
         if !shared.is_empty() {
             Gl::enter("clgl_kernel_run")?.finish()?;
         }
-        // EGL images have commands of their own.
-        let (of_egl, of_gl): (Vec<_>, _) =
-            shared.iter().partition(|it| egl_image::is_one(it.raw()));
-        let commands = || [&of_gl, &of_egl].into_iter().filter(|objects| !objects.is_empty());
-        commands().try_for_each(|objects| self.queue.acquire(objects))?;
+        self.queue.acquire(&shared)?;
         let ran = self.queue.run(&self.kernel, &size, &values, &[]);
-        commands().try_for_each(|objects| self.queue.release(objects))?;
+        self.queue.release(&shared)?;
         self.queue.finish()?;
         ran?.wait()?;
         for argument in &arguments {
