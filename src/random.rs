@@ -34,8 +34,16 @@ pub trait Random: Numbers {
         Self: Sized,
     {
         let mut values = vec![T::zeroed(); count];
-        self.stream(count).fill(Order::Plain, T::ELEMENT, bytemuck::cast_slice_mut(&mut values));
+        self.fill(&mut values);
         values
+    }
+
+    /// The same values as [`data`](Self::data), in memory that is already there.
+    fn fill<T: Channel>(&mut self, values: &mut [T])
+    where
+        Self: Sized,
+    {
+        self.stream(values.len()).fill(Order::Plain, T::ELEMENT, bytemuck::cast_slice_mut(values));
     }
 
     /// One number: `genrand_int32`.

@@ -26,9 +26,12 @@ fn words(pixels: &mut Pixels) -> &mut [u32] {
 /// and a depth is in 0 to 1.
 pub fn random(size: [usize; 3], layout: Layout, generator: &mut Generator) -> Result<Pixels> {
     let mut pixels = Pixels::zeros(size, layout)?;
-    let length = pixels.bytes().len();
-    let bits = generator.data::<u32>(length.div_ceil(4));
-    pixels.bytes_mut().copy_from_slice(&bytemuck::cast_slice(&bits)[..length]);
+    let whole = pixels.bytes().len() / 4 * 4;
+    let (start, rest) = pixels.bytes_mut().split_at_mut(whole);
+    Random::fill::<u32>(generator, bytemuck::cast_slice_mut(start));
+    if !rest.is_empty() {
+        rest.copy_from_slice(&generator.next_u32().to_ne_bytes()[..rest.len()]);
+    }
     let depth = |bits: u32| ((bits >> 8) as f32 / 16_777_216.0).to_bits();
     match layout.ty {
         gl::FLOAT if layout.is_depth() => {
@@ -90,58 +93,101 @@ pub fn rows(
     })
 }
 
-fn is_srgb(format: Format, channel: usize) -> bool {
-    format.internal == gl::SRGB8_ALPHA8 && channel < 3
+/// How a channel's value in memory relates to a kernel's.
+#[derive(Clone, Copy)]
+enum Scale {
+    Signed,
+    Unsigned,
+    Float,
+    /// The value that stands for 1.
+    Normalized(f64),
+    Srgb,
+}
+
+impl Scale {
+    /// The channels of `format` in the order of memory: the place of each in a [`Texel`], and its scale.
+    fn of_channels(format: Format) -> Vec<(usize, Self)> {
+        let (layout, element) = (format.layout, element(format.layout));
+        let scale = |channel: usize| match layout.is_integer() {
+            true if is_signed(layout) => Self::Signed,
+            true => Self::Unsigned,
+            false if element.is_float() => Self::Float,
+            false if format.internal == gl::SRGB8_ALPHA8 && channel < 3 => Self::Srgb,
+            false => Self::Normalized(element.one()),
+        };
+        layout.channels().unwrap_or_default().iter().map(|&it| (it, scale(it))).collect()
+    }
+
+    fn to_kernel(self, stored: f64) -> u32 {
+        let value = match self {
+            Self::Signed | Self::Unsigned => return stored as i64 as u32,
+            Self::Float => stored,
+            Self::Normalized(one) => stored / one,
+            Self::Srgb => match stored / 255.0 {
+                value if value <= 0.04045 => value / 12.92,
+                value => ((value + 0.055) / 1.055).powf(2.4),
+            },
+        };
+        (value as f32).to_bits()
+    }
+
+    /// What to give [`Element::store`], which truncates.
+    fn to_store(self, bits: u32) -> f64 {
+        let value = f64::from(f32::from_bits(bits));
+        let steps = match self {
+            Self::Signed => return f64::from(bits as i32),
+            Self::Unsigned => return f64::from(bits),
+            Self::Float => return value,
+            Self::Normalized(one) => value * one,
+            Self::Srgb if value <= 0.0031308 => value * 12.92 * 255.0,
+            Self::Srgb => (1.055 * value.powf(1.0 / 2.4) - 0.055) * 255.0,
+        };
+        steps + 0.5_f64.copysign(steps)
+    }
 }
 
 /// What a kernel must write to leave `pixels` in an image of `format`.
 pub fn to_kernel(pixels: &Pixels, format: Format) -> Vec<Texel> {
-    let (layout, element) = (format.layout, element(format.layout));
-    let channels = layout.channels().unwrap_or_default();
-    let convert = |stored: &[u8]| {
-        let mut texel = Texel::default();
-        for (&channel, bytes) in channels.iter().zip(stored.chunks(element.bytes())) {
-            let value = element.load(bytes);
-            texel[channel] = match value / element.one() {
-                _ if layout.is_integer() => value as i64 as u32,
-                value if !is_srgb(format, channel) => (value as f32).to_bits(),
-                value if value <= 0.04045 => ((value / 12.92) as f32).to_bits(),
-                value => (((value + 0.055) / 1.055).powf(2.4) as f32).to_bits(),
-            };
+    let (element, channels) = (element(format.layout), Scale::of_channels(format));
+    let stored = pixels.bytes().chunks_exact(channels.len() * element.bytes());
+    let mut texels = vec![Texel::default(); stored.len()];
+    for (index, (channel, scale)) in channels.into_iter().enumerate() {
+        let start = index * element.bytes();
+        let convert = |bytes: &[u8]| scale.to_kernel(element.load(bytes));
+        let pairs = texels.iter_mut().zip(stored.clone());
+        // The largest images have a byte for each channel.
+        if element.bytes() == 1 && pairs.len() > 256 {
+            let table: [u32; 256] = std::array::from_fn(|byte| convert(&[byte as u8]));
+            pairs.for_each(|(texel, stored)| texel[channel] = table[usize::from(stored[start])]);
+        } else {
+            pairs.for_each(|(texel, stored)| texel[channel] = convert(&stored[start..]));
         }
-        texel
-    };
-    pixels.bytes().chunks(channels.len() * element.bytes()).map(convert).collect()
+    }
+    texels
 }
 
-/// The pixels that a kernel's reads stand for. Stencil values, which it cannot see, are those of `like`.
-pub fn from_kernel(texels: &[Texel], format: Format, like: &Pixels) -> Pixels {
-    let (layout, element, mut pixels) = (format.layout, element(format.layout), like.clone());
-    let length = like.bytes().len() / texels.len();
-    for (stored, texel) in pixels.bytes_mut().chunks_mut(length).zip(texels) {
-        let float = |channel: usize| f64::from(f32::from_bits(texel[channel]));
-        if has_stencil(layout) {
+/// Makes `pixels` those that a kernel's reads stand for. Stencil values, which it cannot see, stay.
+pub fn from_kernel(texels: &[Texel], format: Format, mut pixels: Pixels) -> Pixels {
+    let (layout, element) = (format.layout, element(format.layout));
+    let length = pixels.bytes().len() / texels.len();
+    if has_stencil(layout) {
+        for (stored, texel) in pixels.bytes_mut().chunks_exact_mut(length).zip(texels) {
             let word = match layout.ty {
                 gl::UNSIGNED_INT_24_8 => {
                     let stencil = Element::U32.load(stored) as u32 & 0xFF;
-                    ((float(0) * MAX_24_BITS).round() as u32).min(0xFF_FFFF) << 8 | stencil
+                    let depth = Scale::Normalized(MAX_24_BITS).to_store(texel[0]) as u32;
+                    depth.min(0xFF_FFFF) << 8 | stencil
                 }
                 _ => texel[0],
             };
             stored[..4].copy_from_slice(&word.to_ne_bytes());
-            continue;
         }
-        let channels = layout.channels().unwrap_or_default();
-        for (&channel, bytes) in channels.iter().zip(stored.chunks_mut(element.bytes())) {
-            let value = match float(channel) {
-                _ if layout.is_integer() && is_signed(layout) => f64::from(texel[channel] as i32),
-                _ if layout.is_integer() => f64::from(texel[channel]),
-                value if element.is_float() => value,
-                value if !is_srgb(format, channel) => (value * element.one()).round(),
-                value if value <= 0.0031308 => (value * 12.92 * 255.0).round(),
-                value => ((1.055 * value.powf(1.0 / 2.4) - 0.055) * 255.0).round(),
-            };
-            element.store(value, bytes);
+        return pixels;
+    }
+    for (index, (channel, scale)) in Scale::of_channels(format).into_iter().enumerate() {
+        let start = index * element.bytes();
+        for (stored, texel) in pixels.bytes_mut().chunks_exact_mut(length).zip(texels) {
+            element.store(scale.to_store(texel[channel]), &mut stored[start..]);
         }
     }
     pixels
@@ -169,12 +215,21 @@ mod tests {
     #[test]
     fn every_colour_format_comes_back_from_a_kernels_values() -> Result<()> {
         let formats = Format::ALL.iter().filter(|it| it.cl.is_some() && !has_stencil(it.layout));
-        for &format in formats {
-            let pixels = random([64, 4, 2], format.layout, &mut Generator::new(1))?;
+        for (&format, width) in formats.flat_map(|format| [(format, 7), (format, 64)]) {
+            let pixels = random([width, 3, 3], format.layout, &mut Generator::new(1))?;
             let zeros = Pixels::zeros(pixels.size(), format.layout)?;
-            let back = from_kernel(&to_kernel(&pixels, format), format, &zeros);
+            let back = from_kernel(&to_kernel(&pixels, format), format, zeros);
             check(&pixels, &back, Tolerance::EXACT)?;
         }
+        Ok(())
+    }
+
+    #[test]
+    fn a_kernels_values_go_to_the_nearest_step() -> Result<()> {
+        let texel = [-1.0, -10.6 / 127.0, 10.4 / 127.0, 10.6 / 127.0].map(f32::to_bits);
+        let format = Format::RGBA8_SNORM;
+        let pixels = from_kernel(&[texel], format, Pixels::zeros([1; 3], format.layout)?);
+        assert_eq!(pixels.values::<i8>()?, [-127, -11, 10, 11]);
         Ok(())
     }
 

@@ -305,7 +305,7 @@ impl<'a> View<'a> {
         let name = self.kernel_name(if sampler.is_some() { "sample" } else { "read" });
         self.run(&name, [self.memory(), &seen], sampler.as_ref())?;
         trial.queue().read(&seen, bytemuck::cast_slice_mut(&mut texels))?;
-        let actual = data::from_kernel(&texels, spec.format(), &self.subject.expected());
+        let actual = data::from_kernel(&texels, spec.format(), self.subject.expected());
         // OpenCL may be 1.5 ulp off in turning 24 bits into a float.
         let rounding = if spec.format().layout.ty == gl::UNSIGNED_INT_24_8 { 2 } else { 0 };
         let tolerance = Tolerance::steps(self.subject.tolerance().steps + rounding);
@@ -321,14 +321,15 @@ impl<'a> View<'a> {
         let route = self.open(route)?;
         let (queue, memory) = (trial.queue(), self.memory());
         let mut pixels = self.subject.fresh()?;
-        let stored = self.reordered(pixels.clone());
+        let swapped = self.is_swapped.then(|| self.reordered(pixels.clone()));
+        let stored = swapped.as_ref().unwrap_or(&pixels);
         match route {
             Route::Host => queue.write(memory, stored.bytes())?,
             Route::Map => queue.write_mapped(memory, stored.bytes())?,
             Route::CopyBuffer => {
                 drop(queue.copy(&trial.plain_buffer(stored.bytes())?, memory, &[])?)
             }
-            Route::CopyImage => drop(queue.copy(&self.plain_image(&stored)?, memory, &[])?),
+            Route::CopyImage => drop(queue.copy(&self.plain_image(stored)?, memory, &[])?),
             Route::Fill => {
                 pixels = data::uniform(pixels);
                 let color = data::to_kernel(&pixels, spec.format())[0];

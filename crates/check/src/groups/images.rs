@@ -24,7 +24,6 @@ pub fn list(catalog: &mut Catalog) {
     formats(catalog);
     mappings(catalog);
     samplers(catalog);
-    commands(catalog);
     levels(catalog);
     sizes(catalog);
 }
@@ -117,7 +116,7 @@ fn samplers(catalog: &mut Catalog) {
     }
 }
 
-fn commands(catalog: &mut Catalog) {
+pub fn commands(catalog: &mut Catalog) {
     for target in catalog.targets(&TARGETS) {
         let usual = if target.word == "renderbuffer" {
             Format::RGBA8

@@ -30,18 +30,22 @@ pub fn all(profile: Profile) -> Vec<Check> {
         buffers::list,
         images::list,
         frames::list,
-        queries::list,
         errors::list,
         hand_over_errors::list,
         ordering::list,
         fences::list,
         threads::list,
         lifetime::list,
+        // Drivers crash most in these, and the process after a crash builds its programs again.
+        queries::list,
+        images::commands,
     ];
     groups.into_iter().for_each(|list| list(&mut catalog));
     // The drivers that have EGL images have only GLES.
     if !catalog.is_desktop() {
-        for list in [images::list, frames::list, hand_over_errors::list, ordering::list] {
+        for list in
+            [images::list, frames::list, hand_over_errors::list, ordering::list, images::commands]
+        {
             catalog.add_for_egl_images(list);
         }
         catalog.way = Way::EglEvent;
