@@ -1,6 +1,8 @@
 /* What CLGL_STRICT and CLGL_LOG change. Each suite runs alone, with its variable set. */
 #include "fixture.hpp"
 
+#include <set>
+
 TEST_F(StrictMode, gives_the_other_faces_other_data_from_no_more_numbers) {
     Made made = make_texture(GL_TEXTURE_CUBE_MAP_NEGATIVE_X, 1, 1, rgba8);
     for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
@@ -14,6 +16,33 @@ TEST_F(StrictMode, gives_the_other_faces_other_data_from_no_more_numbers) {
     EXPECT_EQ(genrand_int32(fresh), genrand_int32(generator));
     free_mtdata(fresh);
     destroy(made);
+}
+
+/* From this size on, a GPU copies the faces. */
+TEST_F(StrictMode, tells_all_large_faces_apart) {
+    const GLenum own = GL_TEXTURE_CUBE_MAP_POSITIVE_Y;
+    const size_t side = 512, row = side * 4;
+    for (bool has_data : {true, false}) {
+        Made made = {};
+        made.data = CreateGLTexture2D(side, side, own, TEXTURE_FORMAT(rgba8), &made.name,
+                                      &made.error, has_data, generator);
+        ASSERT_EQ(made.error, 0);
+        const Bytes expected = has_data ? bytes_at(made.data, side * row) : Bytes(side * row);
+        std::set<Bytes> first_rows;
+        for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+             face++) {
+            unsigned char *read = read_texture(face, made.name, rgba8, side, side);
+            ASSERT_TRUE(read);
+            first_rows.insert(bytes_at(read, row));
+            size_t equal_rows = 0;
+            for (size_t start = 0; start < side * row; start += row)
+                equal_rows += memcmp(read + start, &expected[start], row) == 0;
+            EXPECT_EQ(equal_rows, face == own ? side : has_data ? 0 : side - 1);
+            free(read);
+        }
+        EXPECT_EQ(first_rows.size(), 6u);
+        destroy(made);
+    }
 }
 
 TEST_F(StrictMode, leaves_only_the_framebuffer_bound) {

@@ -5,6 +5,7 @@ use std::fmt;
 use clgl_core::format::{CUBE_FACES, Field};
 use clgl_core::random::{Order, Recipe};
 use clgl_core::sys::memory::PATTERN;
+use clgl_core::texture::create::seed_of_other_face;
 
 use super::image::Image;
 use super::pair::Pair;
@@ -189,7 +190,7 @@ fn is_flipped(pair: &Pair<'_>) -> bool {
     })
 }
 
-/// Strict mode seeds the data of each other face with that face's own enum.
+/// The face on which strict mode puts this data.
 fn cube_face(pair: &Pair<'_>) -> Option<u32> {
     let Image { layout, size: [side, height, depth], .. } = pair.actual;
     let row_bytes = pair.actual.row_bytes();
@@ -197,12 +198,14 @@ fn cube_face(pair: &Pair<'_>) -> Option<u32> {
         return None;
     }
     let recipe = Recipe::natural(layout, Order::Plain);
-    let has_face = |face, rows: usize| {
-        recipe.generate(rows * row_bytes, &mut Generator::new(face)).is_ok_and(|data| {
-            data.chunks(row_bytes).zip(pair.actual.rows()).all(|(a, b)| pair.runs_match(a, b))
+    let has_rows = |face, rows: std::ops::Range<usize>| {
+        let mut generator = Generator::new(seed_of_other_face(face, rows.start));
+        recipe.generate(rows.end * row_bytes, &mut generator).is_ok_and(|data| {
+            let mut pairs = data.chunks(row_bytes).zip(pair.actual.rows()).skip(rows.start);
+            pairs.all(|(a, b)| pair.runs_match(a, b))
         })
     };
-    CUBE_FACES.into_iter().find(|&face| has_face(face, 1) && has_face(face, side))
+    CUBE_FACES.into_iter().find(|&face| has_rows(face, 0..1) && has_rows(face, 1..side))
 }
 
 /// The pitch, other than its own, at which `memory` holds the rows of `image` as far as it goes.

@@ -184,9 +184,15 @@ fn no_cause_is_invented() {
 #[test]
 fn the_data_that_strict_mode_puts_on_another_face_is_named() {
     let face = gl::TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    let (expected, actual) = (Generator::new(1).data::<f32>(36), Generator::new(face).data(36));
-    let found = run(Format::RGBA32F.layout, [3, 3, 1], &expected, &actual).unwrap();
-    assert_eq!(found.cause, Some(Cause::WrongCubeFace(face)));
+    let expected = Generator::new(1).data::<f32>(36);
+    let mut actual = Generator::new(gl::TEXTURE_CUBE_MAP).data(36);
+    let cause =
+        |actual: &[f32]| run(Format::RGBA32F.layout, [3, 3, 1], &expected, actual).unwrap().cause;
+    assert_eq!(cause(&actual), None);
+    Generator::new(face).fill(&mut actual[..12]);
+    assert_eq!(cause(&actual), Some(Cause::WrongCubeFace(face)));
+    actual[35] += 0.5;
+    assert_eq!(cause(&actual), None);
 }
 
 #[test]

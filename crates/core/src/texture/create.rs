@@ -93,7 +93,7 @@ pub fn create_random(
     };
     let made = create(gl, request, data.as_deref())?;
     if settings::strict() && CUBE_FACES.contains(&request.target) {
-        scramble_other_faces(gl, request, recipe, length)?;
+        vary_other_faces(gl, request, made.name(), recipe, data.is_some())?;
     }
     Ok((made, data.filter(|_| wanted)))
 }
@@ -156,18 +156,16 @@ fn define_images(
     let length =
         format.layout.image_bytes(size).or_else(|unknown| define_all(None).and(Err(unknown)))?;
 
-    let device_helps = length >= WORTH_THE_DEVICE
-        && !gl.driver().is_software()
-        && if data.is_some() {
-            faces.start() != faces.end() && gl.since(43, 32)
-        } else {
-            gl.since(44, NEVER)
-        };
-    if device_helps {
+    let is_possible = match data {
+        Some(_) => faces.start() != faces.end() && gl.since(43, 32),
+        None => gl.since(44, NEVER),
+    };
+    if is_possible && device_helps(gl, length) {
         define_all(None)?;
         let filled = match data {
-            Some(data) => (gl.update_image(first, format.layout, data, alignment))
-                .and_then(|()| copy_first_face(gl, texture, size[0] as GLint)),
+            Some(data) => (gl.update_image(first, format.layout, data, alignment)).and_then(|()| {
+                copy_face(gl, texture, size[0], first.target, faces.clone().skip(1))
+            }),
             None => gl.zero_texture(texture, format.layout),
         };
         // Drivers refuse both for some formats, such as unsized ones.
@@ -181,19 +179,62 @@ fn define_images(
     }
 }
 
-fn copy_first_face(gl: Gl, texture: GLuint, side: GLint) -> Result<()> {
-    let cube = gl::TEXTURE_CUBE_MAP;
-    (1..6).try_for_each(|face| {
+fn device_helps(gl: Gl, length: usize) -> bool {
+    length >= WORTH_THE_DEVICE && !gl.driver().is_software()
+}
+
+fn copy_face(
+    gl: Gl,
+    texture: GLuint,
+    side: usize,
+    from: GLenum,
+    to: impl IntoIterator<Item = GLenum>,
+) -> Result<()> {
+    let (cube, side) = (gl::TEXTURE_CUBE_MAP, side as GLint);
+    let layer = |face: GLenum| (face - CUBE_FACES.start()) as GLint;
+    to.into_iter().try_for_each(|to| {
+        let (from, to) = (layer(from), layer(to));
         gl.copy_image_sub_data(
-            texture, cube, 0, 0, 0, 0, texture, cube, 0, 0, 0, face, side, side, 1,
+            texture, cube, 0, 0, 0, from, texture, cube, 0, 0, 0, to, side, side, 1,
         )
     })
 }
 
-/// Gives each other face of the bound cube map its own data, without advancing the caller's generator.
-fn scramble_other_faces(gl: Gl, request: &Request, recipe: Recipe, length: usize) -> Result<()> {
-    CUBE_FACES.filter(|&face| face != request.target).try_for_each(|face| {
-        let data = recipe.generate(length, &mut Generator::new(face))?;
-        gl.update_image(request.region(face), request.format.layout, &data, request.alignment)
-    })
+/// The seed of a row of a face that strict mode varies. The first row tells the faces apart, and the
+/// rest is the same on all of them, so that it is made and uploaded once.
+pub fn seed_of_other_face(face: GLenum, row: usize) -> u32 {
+    if row == 0 { face } else { gl::TEXTURE_CUBE_MAP }
+}
+
+/// Gives the other faces of the bound cube map other data, without advancing the caller's generator.
+/// Unless the caller's face `has_data`, they get only their first rows.
+fn vary_other_faces(
+    gl: Gl,
+    request: &Request,
+    texture: GLuint,
+    recipe: Recipe,
+    has_data: bool,
+) -> Result<()> {
+    let Request { size, format: Format { layout, .. }, alignment, .. } = *request;
+    let others = Vec::from_iter(CUBE_FACES.filter(|&face| face != request.target));
+    let generate =
+        |size, seed| recipe.generate(recipe.length(size, layout)?, &mut Generator::new(seed));
+    let upload = |face, size, data: &[u8]| {
+        gl.update_image(Region { size, ..request.region(face) }, layout, data, alignment)
+    };
+    if has_data {
+        let (first, rest) = (others[0], &others[1..]);
+        let data = generate(size, seed_of_other_face(first, 1))?;
+        upload(first, size, &data)?;
+        let is_copied = gl.since(43, 32)
+            && device_helps(gl, layout.image_bytes(size)?)
+            && copy_face(gl, texture, size[0], first, rest.iter().copied()).is_ok();
+        if !is_copied {
+            rest.iter().try_for_each(|&face| upload(face, size, &data))?;
+        }
+    }
+    let row = [size[0], 1, 1];
+    others
+        .iter()
+        .try_for_each(|&face| upload(face, row, &generate(row, seed_of_other_face(face, 0))?))
 }
