@@ -98,8 +98,8 @@ pub fn main(mut options: Options) -> ExitCode {
     };
     match selected.as_deref() {
         Ok(&[index]) if !options.attempts.is_empty() => {
-            let served = checks.serve(index).map(|()| ExitCode::SUCCESS);
-            return served.unwrap_or_else(|error| refuse(OUR_FAILURE, &error.to_string()));
+            let Err(error) = checks.serve(index);
+            return refuse(OUR_FAILURE, &error.to_string());
         }
         Ok(&[first, ..]) if options.run.files.is_any() && !options.for_table && !is_worker() => {
             checks.meet_gl(first);

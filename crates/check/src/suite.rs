@@ -5,6 +5,7 @@
 //! still works, and a symptom counts only once a process without an earlier failure has shown it.
 //! After an answer that cannot be true, no more is asked of a process.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::hash::Hash;
 use std::io::{Write, stdout};
@@ -152,15 +153,16 @@ impl<'a> Checks<'a> {
         self.options.run.test_limit().ok().flatten()
     }
 
-    /// In a process that [`elsewhere`](Self::elsewhere) started: prints the result of each attempt.
-    pub fn serve(&mut self, index: usize) -> Result<(), Box<dyn std::error::Error>> {
+    /// In a process that [`elsewhere`](Self::elsewhere) started: prints the result of each attempt,
+    /// and ends. The drivers are not unloaded, since one that has failed may hang in that.
+    pub fn serve(&mut self, index: usize) -> Result<Infallible, Box<dyn std::error::Error>> {
         self.find_device()?;
         for attempt in &self.options.attempts {
             let checked = serde_json::to_string(&self.attempt(index, attempt.side()))?;
             writeln!(stdout(), "\n{MARK}{checked}")?;
         }
         journal::begin(None);
-        Ok(())
+        process::exit_at_once(0)
     }
 
     /// The results of attempts in a new process; `None` if the run is interrupted, or has none.

@@ -7,7 +7,7 @@ use std::process::{ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::os::{self, Role, Signals, Tree};
-pub use crate::os::{End, Stream, from_c, layer_remedy, own_file, with_variable};
+pub use crate::os::{End, Stream, exit_at_once, from_c, layer_remedy, own_file, with_variable};
 
 /// How long a child has between being asked to stop and being killed.
 const TIME_TO_STOP: Duration = Duration::from_secs(2);

@@ -35,6 +35,16 @@ impl Suite for Sample {
                 passed
             }
             "restarts" => Verdict { restart: true, ..passed },
+            "spoils" => {
+                extern "C" fn hang() {
+                    std::thread::sleep(Duration::from_secs(3600));
+                }
+                unsafe extern "C" {
+                    safe fn atexit(handler: extern "C" fn()) -> std::ffi::c_int;
+                }
+                atexit(hang);
+                Verdict { restart: true, ..Verdict::new(Outcome::Failed, "spoiled") }
+            }
             "fails" => Verdict {
                 pictures: vec![Picture::new("large", &[7; 1 << 20])],
                 ..Verdict::new(Outcome::Failed, "why")
@@ -101,6 +111,12 @@ fn main() -> ExitCode {
     run(&["hangs", "hangs"], Options { test_timeout, ..Options::default() }, |report| {
         let outcomes: Vec<_> = report.cases.iter().map(|case| case.outcome).collect();
         assert_eq!(outcomes, [Outcome::TimedOut; 2]);
+    });
+    let limit = Some(Duration::from_secs(30));
+    run(&["spoils", "a"], Options { test_timeout: limit, ..Options::default() }, |report| {
+        let outcomes: Vec<_> = report.cases.iter().map(|case| case.outcome).collect();
+        assert_eq!(outcomes, [Outcome::Failed, Outcome::Passed]);
+        assert_eq!(report.cases[0].message, "spoiled");
     });
     // A review that outlasts the limit is no fault of the case that runs beside it.
     let (jobs, limit) = (Some(2), Some(Duration::from_secs(3)));

@@ -237,7 +237,7 @@ pub fn become_worker() -> io::Result<File> {
     Ok(input.into())
 }
 
-/// Ends a forked copy of this process, without the exit handlers that belong to the original.
+/// Ends this process without its exit handlers: it is a forked copy, or may be damaged.
 pub fn exit_at_once(status: i32) -> ! {
     // SAFETY: the call takes no memory.
     unsafe { libc::_exit(status) }

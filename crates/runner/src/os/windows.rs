@@ -260,7 +260,7 @@ pub fn become_worker() -> io::Result<File> {
     Ok(input.into())
 }
 
-/// Ends a forked copy of this process, of which Windows has none.
+/// Ends this process without its destructors.
 pub fn exit_at_once(status: i32) -> ! {
     std::process::exit(status)
 }

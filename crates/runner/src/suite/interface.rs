@@ -23,7 +23,7 @@ pub struct Verdict {
     pub message: String,
     /// What a failure looks like.
     pub pictures: Vec<Picture>,
-    /// Whether the process is unfit for another case.
+    /// Whether the process is unfit for another case. After a failure it is stopped, not waited for.
     pub restart: bool,
     /// What groups it with other cases into a finding.
     pub diagnosis: Box<Diagnosis>,

@@ -199,6 +199,10 @@ impl Launcher for Supervisor<'_> {
         if job.verdict.as_ref().is_some_and(|verdict| verdict.restart || is_spent) {
             worker.tasks = None;
         }
+        // A process that its failure has spoiled may hang on its way out, and could tell no more.
+        if job.verdict.as_ref().is_some_and(|it| it.restart && it.outcome.is_failure()) {
+            worker.child.stop(End::Unknown);
+        }
         let verdict = match end {
             Some(end) => final_verdict(job.verdict.take(), end),
             None if worker.tasks.is_some() && job.verdict.is_some() => {
