@@ -31,8 +31,10 @@ function(passes name hundreds)
         string(APPEND enough "|${more}")
     endforeach()
     string(SUBSTRING "${enough}" 1 -1 enough)
+    # No leak check runs here, and without its cache llvmpipe takes ten times as long in GLES.
     expect(check.passes.${name} 0 " (${enough})\\d\\d passed, 0 failed" ${arg_SAYS}
-        RUN ${arg_UNDER} ${clgl} check ${not_pocls} ${arg_UNPARSED_ARGUMENTS} WITH ${arg_WITH})
+        RUN ${arg_UNDER} ${clgl} check ${not_pocls} ${arg_UNPARSED_ARGUMENTS}
+        WITH MESA_SHADER_CACHE_DISABLE=false ${arg_WITH})
 endfunction()
 
 # The layer also does all that programs rely on, so there is no finding.

@@ -20,7 +20,7 @@ test_shows_contexts_devices_and_real_round_trips() {
 }
 
 test_json_has_the_same_findings() {
-    exits 0 "$CLGL" info --json --profile GLES3
+    MESA_SHADER_CACHE_DISABLE=false exits 0 "$CLGL" info --json --profile GLES3
     json out 1 format_version
     json out emulated devices 0 sharing
     json out gles3 devices 0 round_trip_profile
@@ -37,7 +37,8 @@ test_a_driver_that_loses_data_fails_its_round_trips() {
 }
 
 test_native_sharing_is_recognised() {
-    OPENCL_LAYERS=$NATIVE exits 0 "$CLGL" info --json --profile gles2
+    # Each of its round trips fails and is looked into, and this version has the fewest.
+    MESA_GLES_VERSION_OVERRIDE=2.0 OPENCL_LAYERS=$NATIVE exits 0 "$CLGL" info --json --profile gles2
     json out native devices 0 sharing
 }
 
